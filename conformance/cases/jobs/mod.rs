@@ -1,0 +1,7 @@
+//! The jobs of Hadoop's examples jar.
+
+mod compression;
+mod grep;
+mod paths;
+mod tera;
+mod wordcount;

@@ -1,0 +1,5 @@
+//! The cases, with a module for each family of commands.
+//!
+//! Each test hands a name and a script to `crate::check`, which the `recorded` and `live` targets define differently.
+
+mod jobs;

@@ -1,0 +1,17 @@
+//! The seam between a case and what it runs on.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::process::{Command, Output};
+
+/// One job's counters, by display name.
+pub type Counters = BTreeMap<String, i64>;
+
+/// Howdah or a real system. There is one method for each family of commands, which gives that system's spelling of it.
+pub trait System {
+    /// The command for a job of the examples jar, before the job's name. It keeps its own files under `state`.
+    fn example(&self, state: &Path) -> Command;
+
+    /// The counters of each job that a command ran, in order.
+    fn counters(&self, output: &Output) -> Vec<Counters>;
+}
