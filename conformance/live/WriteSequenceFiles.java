@@ -17,7 +17,7 @@ import org.apache.hadoop.io.VIntWritable;
 import org.apache.hadoop.io.VLongWritable;
 import org.apache.hadoop.io.Writable;
 
-/** Fills a folder with seeded SequenceFiles, so that each common Writable is the key of one and the value of another. */
+/** Fills a folder with seeded SequenceFiles, in which each common Writable is once a key and once a value. */
 public class WriteSequenceFiles {
   private static final int RECORDS = 200;
 
@@ -47,7 +47,8 @@ public class WriteSequenceFiles {
       Class<?> valueClass = values.get().getClass();
       Path path = new Path(arguments[0], keyClass.getSimpleName() + "-" + valueClass.getSimpleName());
       try (Writer writer =
-          SequenceFile.createWriter(conf, Writer.file(path), Writer.keyClass(keyClass), Writer.valueClass(valueClass))) {
+          SequenceFile.createWriter(
+              conf, Writer.file(path), Writer.keyClass(keyClass), Writer.valueClass(valueClass))) {
         for (int record = 0; record < RECORDS; record++) {
           writer.append(keys.get(), values.get());
         }
