@@ -1,0 +1,66 @@
+//! Writes a local file, and starts sending it to the disk early so that the final sync is short.
+
+use std::fs::File;
+use std::io::{self, IoSlice, Write};
+use std::ops::Range;
+
+use crate::Writer;
+
+/// Write-back starts for each stretch of this many bytes as soon as it is complete.
+const WRITE_BACK_STEP: u64 = 8 << 20;
+
+pub(super) struct LocalWriter {
+    file: File,
+    written: u64,
+    /// Write-back has been started for the bytes before this offset.
+    started: u64,
+}
+
+impl LocalWriter {
+    pub(super) fn new(file: File) -> Self {
+        Self { file, written: 0, started: 0 }
+    }
+
+    fn advance(&mut self, bytes: usize) {
+        self.written += bytes as u64;
+        let complete = self.written - self.written % WRITE_BACK_STEP;
+        if complete > self.started {
+            start_write_back(&self.file, self.started..complete);
+            self.started = complete;
+        }
+    }
+}
+
+impl Write for LocalWriter {
+    fn write(&mut self, buf: &[u8]) -> io::Result<usize> {
+        self.file.write(buf).inspect(|&bytes| self.advance(bytes))
+    }
+
+    fn write_vectored(&mut self, bufs: &[IoSlice<'_>]) -> io::Result<usize> {
+        self.file.write_vectored(bufs).inspect(|&bytes| self.advance(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Writer for LocalWriter {
+    fn sync(&mut self) -> io::Result<()> {
+        self.file.sync_data()
+    }
+}
+
+/// Only a hint: it does not wait, and a failed write-back is reported by the final sync.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn start_write_back(file: &File, range: Range<u64>) {
+    use std::os::fd::AsRawFd;
+
+    let (offset, len) = (range.start as _, (range.end - range.start) as _);
+    // SAFETY: the call takes no pointers, and `file` keeps the descriptor open while it runs.
+    unsafe { libc::sync_file_range(file.as_raw_fd(), offset, len, libc::SYNC_FILE_RANGE_WRITE) };
+}
+
+#[cfg(not(target_os = "linux"))]
+fn start_write_back(_: &File, _: Range<u64>) {}
