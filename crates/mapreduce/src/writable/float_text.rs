@@ -1,22 +1,23 @@
 //! Java's `Double.toString` and `Float.toString`.
 //!
 //! A number from 10^-3 up to 10^7 is plain (`100.0`), and any other is scientific (`1.0E7`). The digits are the fewest
-//! that identify the number, but at least two, as Java specifies since JDK 19. Older JDKs print more digits for some
-//! numbers: `1.9999999999999998E23` for `2.0E23`.
+//! that identify the number, but at least two. The JDKs that Hadoop runs on, 8 to 17, print more for a whole number
+//! below 2^63, and so does this. They also do for a few other numbers (`1.9999999999999998E23` for `2.0E23`), which
+//! print here as Java has specified since JDK 19.
 
 use std::io::Write;
 
 /// Appends `value` as `Double.toString` gives it.
 pub(super) fn print_double(value: f64, out: &mut Vec<u8>) {
-    print(value, value.is_subnormal(), out);
+    print(value, f64::MANTISSA_DIGITS, value.is_subnormal(), out);
 }
 
 /// Appends `value` as `Float.toString` gives it.
 pub(super) fn print_float(value: f32, out: &mut Vec<u8>) {
-    print(value, value.is_subnormal(), out);
+    print(value, f32::MANTISSA_DIGITS, value.is_subnormal(), out);
 }
 
-fn print(value: impl ryu::Float + Into<f64>, subnormal: bool, out: &mut Vec<u8>) {
+fn print(value: impl ryu::Float + Into<f64>, precision: u32, subnormal: bool, out: &mut Vec<u8>) {
     let wide: f64 = value.into();
     if !wide.is_finite() {
         let infinity = if wide > 0.0 { "Infinity" } else { "-Infinity" };
@@ -27,6 +28,11 @@ fn print(value: impl ryu::Float + Into<f64>, subnormal: bool, out: &mut Vec<u8>)
     if wide == 0.0 || (1e-3..1e7).contains(&wide.abs()) {
         // Ryu is plain over a wider range than Java, and spells it the same way.
         out.extend_from_slice(shortest.as_bytes());
+    } else if wide.fract() == 0.0 && wide.abs() < i64::MAX as f64 {
+        // All its digits, rounded at the last place that is within a quarter of the gap to the next number.
+        let whole = wide.abs() as u64;
+        let unit = 10u64.pow((1u64 << whole.ilog2().saturating_sub(precision + 1)).ilog10());
+        print_scientific(&format!("{}{}", if wide < 0.0 { "-" } else { "" }, (whole + unit / 2) / unit * unit), out);
     } else if subnormal && !shortest.contains('.') {
         // One digit would do, and only these numbers are so coarse that the nearest second digit may not be 0.
         write!(out, "{wide:.1E}").expect("a vector accepts every write");
@@ -66,12 +72,12 @@ mod tests {
         String::from_utf8(out).unwrap()
     }
 
-    // The expected strings are JDK 25's.
+    // The expected strings are JDK 17's for whole numbers below 2^63, and JDK 25's for the others.
 
     #[test]
     fn doubles_print_as_in_java() {
         let answers = "0.0 -0.0 1.0 -1.5 100.0 0.001 0.002 9.999999999999998E-4 1.0E-4 -1.2E-5 9999999.999999998 1.0E7 \
-            -1.2345678E7 1.00000005E7 1.0E15 1.0E16 1.2345678901234568E17 2.0E23 1.0E23 0.30000000000000004 4.9E-324 \
+            -1.2345678E7 1.00000005E7 1.0E15 1.0E16 1.2345678901234568E17 9.2233720368547748E18 2.0E23 1.0E23 0.30000000000000004 4.9E-324 \
             -9.9E-324 2.0E-323 4.9E-323 1.0E-320 2.2250738585072014E-308 1.7976931348623157E308 NaN Infinity -Infinity";
         for answer in answers.split(' ') {
             assert_eq!(text(print_double, answer.parse().unwrap()), answer);
@@ -80,7 +86,7 @@ mod tests {
 
     #[test]
     fn floats_print_as_in_java() {
-        let answers = "0.0 -0.0 0.1 0.001 9.999999E-4 9999999.0 1.0E7 1.6777216E7 -1.0E10 1.0E13 1.4E-45 2.8E-45 \
+        let answers = "0.0 -0.0 0.1 0.001 9.999999E-4 9999999.0 1.0E7 1.6777216E7 -1.0E10 9.9999998E12 1.87891866E9 1.4E-45 2.8E-45 \
             9.8E-45 1.1754944E-38 3.4028235E38 NaN -Infinity";
         for answer in answers.split(' ') {
             assert_eq!(text(print_float, answer.parse().unwrap()), answer);

@@ -29,6 +29,7 @@ mod translate;
 
 use std::cell::RefCell;
 
+use howdah_mapreduce::Error;
 use thread_local::ThreadLocal;
 
 use self::engine::Engine;
@@ -73,23 +74,23 @@ impl JavaRegex {
     /// group took no part in it. Bytes that are not UTF-8 match as U+FFFD, and are reported as they are.
     ///
     /// `each` must not use this same expression.
-    pub fn for_each_match<E: From<String>>(
+    pub fn for_each_match(
         &self,
         line: &[u8],
         group: usize,
-        mut each: impl FnMut(Option<&[u8]>) -> Result<(), E>,
-    ) -> Result<(), E> {
+        mut each: impl FnMut(Option<&[u8]>) -> howdah_mapreduce::Result<()>,
+    ) -> howdah_mapreduce::Result<()> {
         let matcher = &mut *self.matchers.get_or_default().borrow_mut();
         let decoded = matcher.decoder.decode(line);
         let kind = Lines::of(decoded.text) as usize;
         let engine = match &mut matcher.engines[kind] {
             Some(engine) => engine,
-            vacant => vacant.insert(Engine::new(&self.translations[kind])?),
+            vacant => vacant.insert(Engine::new(&self.translations[kind]).map_err(Error::new)?),
         };
         let (mut from, mut last_end) = (0, 0);
-        while let Some(found) = engine.find(decoded.text, from, from == last_end, group)? {
+        while let Some(found) = engine.find(decoded.text, from, from == last_end, group).map_err(Error::new)? {
             if group > self.group_count() {
-                return Err(format!("the regular expression has no group {group}").into());
+                return Err(Error::new(format!("the regular expression has no group {group}")));
             }
             each(found.group.map(|range| &line[decoded.original(range)]))?;
             (from, last_end) = (found.whole.end, found.whole.end);

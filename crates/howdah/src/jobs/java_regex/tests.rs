@@ -13,11 +13,13 @@ fn percent_decode(text: &str) -> Vec<u8> {
 /// The matches of one group, in the notation of `answers.tsv`.
 fn matches(regex: &JavaRegex, line: &[u8], group: usize) -> Result<String, String> {
     let mut spans = Vec::new();
-    regex.for_each_match(line, group, |found| {
-        let span = |bytes: &[u8]| format!("{}:{}", bytes.as_ptr().addr() - line.as_ptr().addr(), bytes.len());
-        spans.push(found.map_or("~".into(), span));
-        Ok::<_, String>(())
-    })?;
+    regex
+        .for_each_match(line, group, |found| {
+            let span = |bytes: &[u8]| format!("{}:{}", bytes.as_ptr().addr() - line.as_ptr().addr(), bytes.len());
+            spans.push(found.map_or("~".into(), span));
+            Ok(())
+        })
+        .map_err(|error| error.to_string())?;
     Ok(if spans.is_empty() { "none".into() } else { spans.join(" ") })
 }
 

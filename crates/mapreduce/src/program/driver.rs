@@ -1,0 +1,168 @@
+//! What a program's own code runs jobs through.
+
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use howdah_conf::Configuration;
+use howdah_fs::{MemoryFs, Path, Resolver, Staging, split_list};
+use parking_lot::Mutex;
+
+use super::signals::Signals;
+use super::{Program, Report};
+use crate::execute::{Resources, Runtime, execute};
+use crate::{Error, JobConf, Progress, Result};
+
+/// How often observers hear of progress.
+const TICK: Duration = Duration::from_millis(100);
+
+/// How many ticks an interrupted job has to stop by itself. Users' code or a read from a pipe may never return.
+const GRACE_TICKS: u32 = 10;
+
+/// Hears how jobs go.
+#[allow(unused_variables)]
+pub trait Observer: Send {
+    /// A job has its output folder to itself, and begins.
+    fn started(&mut self, report: &Report) {}
+
+    /// Called about ten times a second.
+    fn progress(&mut self, progress: &Progress) {}
+
+    /// A job has ended in any way. If it was refused, `started` may not have been called.
+    fn finished(&mut self, report: &Report) {}
+}
+
+/// Runs a program's jobs, one after another.
+pub struct Driver<'p> {
+    program: &'p Program,
+    conf: Configuration,
+    files: Resolver,
+    /// Whether `files` stands whatever a job's configuration says.
+    is_in_memory: bool,
+    observers: Mutex<Vec<Box<dyn Observer>>>,
+    pub(super) signals: Signals,
+}
+
+impl<'p> Driver<'p> {
+    /// A driver that prints nothing and handles no signals, for running jobs within another application.
+    /// [`Program::main`] makes the one for a command.
+    pub fn new(program: &'p Program, conf: Configuration) -> Result<Self> {
+        let files = Resolver::new(&conf).map_err(Error::refused)?;
+        Ok(Self { program, conf, files, is_in_memory: false, observers: Mutex::default(), signals: Signals::default() })
+    }
+
+    /// A driver for tests, to which every path is in `fs`.
+    pub fn in_memory(program: &'p Program, conf: Configuration, fs: &MemoryFs) -> Self {
+        let files = Resolver::in_memory(fs);
+        Self { program, conf, files, is_in_memory: true, observers: Mutex::default(), signals: Signals::default() }
+    }
+
+    /// Tells `observer` of each job from now on.
+    pub fn observe(&mut self, observer: impl Observer + 'static) {
+        self.observers.get_mut().push(Box::new(observer));
+    }
+
+    /// A run of the job with this name. It starts with the program's configuration, and no paths.
+    pub fn job(&self, name: &str) -> JobConf {
+        JobConf::new(name, self.files.clone(), self.conf.clone())
+    }
+
+    /// Like [`job`](Self::job), with the paths from the usual arguments, `IN... OUT`.
+    pub fn job_with_paths(&self, name: &str, args: &[String]) -> Result<JobConf> {
+        let usage = format!("usage: {name} [-D KEY=VALUE]... [--json] IN... OUT");
+        if let Some(option) = args.iter().find(|arg| arg.starts_with('-') && *arg != "-") {
+            return Err(Error::usage(format!("`{option}` is not an option here; generic options come first\n{usage}")));
+        }
+        let Some((output, inputs @ [_, ..])) = args.split_last() else {
+            return Err(Error::usage(format!("an input and an output folder are needed\n{usage}")));
+        };
+        if output == "-" {
+            return Err(Error::usage(format!("the output is a folder, and cannot be standard output\n{usage}")));
+        }
+        let mut job = self.job(name);
+        for input in inputs {
+            // Hadoop's examples differ in whether a comma makes a list. Here it does unless a file has that very name.
+            let is_list = input.contains(',') && !self.files.glob(input).is_ok_and(|found| !found.is_empty());
+            for pattern in if is_list { split_list(input) } else { vec![input.clone()] } {
+                job.add_input(pattern);
+            }
+        }
+        job.set_output(output);
+        Ok(job)
+    }
+
+    /// A place for what one job of a chain hands to the next, on the way to the folder `output`. It is an error if
+    /// that exists, so the chain is refused before its first job and not after.
+    pub fn intermediate(&self, output: &str) -> Result<Intermediate> {
+        let begin = || {
+            let output = self.files.resolve(output)?;
+            drop(Staging::begin(&output)?);
+            Staging::begin(&output.parent().unwrap_or(output.clone()).join(&format!("{}.steps", output.name())))
+        };
+        Ok(Intermediate(begin().map_err(Error::refused)?))
+    }
+
+    /// Runs a job to its end. Its output folder appears whole and synced if it succeeds, and not at all otherwise.
+    pub fn run(&self, job: &JobConf) -> Result<Report> {
+        let mut report = Report::new(job);
+        let result = self.signals.deferred(|| self.attempt(job, &mut report));
+        self.finish(&mut report, &result);
+        result.map(|()| report)
+    }
+
+    fn attempt(&self, job: &JobConf, report: &mut Report) -> Result<()> {
+        let prepare = || -> Result<_> {
+            let conf = job.for_tasks(self.is_in_memory.then(|| self.files.clone()))?;
+            Ok((Resources::of(&conf)?, Staging::begin(&conf.output()?)?, conf))
+        };
+        let (resources, staging, conf) = prepare().map_err(Error::refused)?;
+        (report.threads, report.memory) = (resources.threads, resources.memory);
+        self.observers.lock().iter_mut().for_each(|observer| observer.started(report));
+
+        let (folder, interrupt) = (staging.path().clone(), self.signals.received.clone());
+        let runtime = Arc::new(Runtime::new(report.id.clone(), conf, folder, resources, interrupt));
+        let staging = Mutex::new(Some(staging));
+        let result = thread::scope(|scope| {
+            let (running, ended) = mpsc::channel::<()>();
+            let watch = || self.watch(&runtime, ended, &staging, report);
+            thread::Builder::new().name("progress".into()).spawn_scoped(scope, watch)?;
+            let result = execute(&runtime, || self.program.build(&runtime.conf));
+            drop(running);
+            result
+        });
+        (report.counters, report.tasks) = (runtime.counters.lock().clone(), runtime.take_task_times());
+        result?;
+        Ok(staging.into_inner().ok_or_else(Error::interrupted)?.commit()?)
+    }
+
+    /// Reports progress until the job ends. If it was interrupted and does not end, cleans up and ends the process.
+    fn watch(&self, runtime: &Runtime, ended: mpsc::Receiver<()>, staging: &Mutex<Option<Staging>>, report: &Report) {
+        let mut ticks_interrupted = 0;
+        while ended.recv_timeout(TICK) == Err(mpsc::RecvTimeoutError::Timeout) {
+            let progress = runtime.progress.now();
+            self.observers.lock().iter_mut().for_each(|observer| observer.progress(&progress));
+            ticks_interrupted += u32::from(self.signals.is_interrupted());
+            if ticks_interrupted == GRACE_TICKS {
+                drop(staging.lock().take());
+                self.finish(&mut report.clone(), &Err(Error::interrupted()));
+                self.signals.die_if_interrupted();
+            }
+        }
+    }
+
+    fn finish(&self, report: &mut Report, result: &Result<()>) {
+        report.end(result);
+        self.observers.lock().iter_mut().for_each(|observer| observer.finished(report));
+    }
+}
+
+/// A hidden folder for the outputs of a chain's earlier jobs. It is removed when this is dropped, or by the next run
+/// if the process is killed.
+pub struct Intermediate(Staging);
+
+impl Intermediate {
+    /// A place in it for one job's output.
+    pub fn folder(&self, name: &str) -> Path {
+        self.0.path().join(name)
+    }
+}
