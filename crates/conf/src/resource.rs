@@ -12,7 +12,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use roxmltree::{Document, Node, ParsingOptions};
 
@@ -31,7 +31,8 @@ pub(crate) struct Property {
 
 /// The properties of `file` and of what it includes, in order.
 pub(crate) fn read(file: &Path) -> Result<Vec<Property>> {
-    let mut loader = Loader { properties: Vec::new(), bytes_left: MAX_BYTES, includes_left: MAX_INCLUDES };
+    let folder = file.parent().unwrap_or(file).to_owned();
+    let mut loader = Loader { folder, properties: Vec::new(), bytes_left: MAX_BYTES, includes_left: MAX_INCLUDES };
     let action = "read the configuration file";
     let text = loader.read_text(file).map_err(|cause| Error::Io { action, path: file.into(), cause })?;
     loader.parse(file, &text)?;
@@ -39,6 +40,8 @@ pub(crate) fn read(file: &Path) -> Result<Vec<Property>> {
 }
 
 struct Loader {
+    /// The first file's folder. Hadoop looks there for every relative include, however deep.
+    folder: PathBuf,
     properties: Vec<Property>,
     bytes_left: u64,
     includes_left: usize,
@@ -84,7 +87,7 @@ impl Loader {
         }
         let too_many = || fail(format!("more than {MAX_INCLUDES} files are included; does one include itself?"));
         self.includes_left = self.includes_left.checked_sub(1).ok_or_else(too_many)?;
-        let included = file.parent().unwrap_or(file).join(uri.path);
+        let included = self.folder.join(uri.path);
         let fallback = node.children().find(|child| child.tag_name().name() == "fallback");
         match self.read_text(&included) {
             Ok(text) => self.parse(&included, &text).map(|()| None),
@@ -97,7 +100,7 @@ impl Loader {
 fn property(node: Node) -> Option<Property> {
     let field = |name: &str| {
         let elements = node.children().filter(|child| child.tag_name().name() == name);
-        let mut texts = elements.map(|e| e.children().filter(Node::is_text).filter_map(|t| t.text()).collect());
+        let mut texts = elements.map(|e| e.descendants().filter(Node::is_text).filter_map(|t| t.text()).collect());
         texts.rfind(|text: &String| !text.is_empty()).or_else(|| node.attribute(name).map(String::from))
     };
     Some(Property { name: field("name")?, value: field("value"), is_final: field("final").as_deref() == Some("true") })

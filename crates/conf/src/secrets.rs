@@ -22,8 +22,9 @@ static ALWAYS_SENSITIVE: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-/// `://user:password@`. It runs to the last `@`, since people leave `/` and `@` in passwords unescaped.
-static USER_INFO: LazyLock<Regex> = LazyLock::new(|| built_in(r"(://[^/:\s]*:)\S*@"));
+/// `://user:password@`, or Oracle's `user/password@`. It runs to the last `@`, since people leave `/` and `@` in
+/// passwords unescaped.
+static USER_INFO: LazyLock<Regex> = LazyLock::new(|| built_in(r"(://[^/:\s]*:|jdbc:oracle:\w+:[^/@\s]*/)\S*@"));
 
 /// `password=...` among the parameters of a JDBC or HTTP URL, or of a command line.
 static PARAMETER: LazyLock<Regex> =

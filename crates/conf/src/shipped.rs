@@ -55,7 +55,7 @@ impl Configuration {
 
     pub(crate) fn ship_list(&mut self, cargo: Cargo, list: &str) -> Result<()> {
         let mut items = self.get_list(cargo.key())?;
-        for item in list.split(',') {
+        for item in list.trim_end_matches(',').split(',') {
             let (location, alias) = split_alias(item);
             let suffix = alias.map(|alias| format!("#{}", encode(&alias))).unwrap_or_default();
             items.extend(qualify(cargo, &location)?.iter().map(|uri| encode(uri) + &suffix));

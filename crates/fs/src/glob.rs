@@ -6,7 +6,7 @@ use howdah_conf::{Uri, redact_url};
 
 use crate::error::is_absent;
 use crate::pattern::{self, Step};
-use crate::{Error, Path, Resolver, Result, Status};
+use crate::{Error, Kind, Path, Resolver, Result, Status};
 
 pub(crate) struct Matches {
     pub(crate) found: Vec<Status>,
@@ -61,7 +61,7 @@ fn walk(start: Path, steps: &[Step], wanted: &impl Fn(&str) -> bool, found: &mut
             Step::Wildcard(regex) => {
                 for folder in std::mem::take(&mut paths) {
                     let entries = or_nothing(folder.list_where(|name| regex.is_match(name)))?;
-                    paths.extend(entries.into_iter().filter(|s| s.kind == crate::Kind::Dir).map(|s| s.path));
+                    paths.extend(entries.into_iter().filter(|s| s.kind == Kind::Dir).map(|s| s.path));
                 }
             }
         }

@@ -27,7 +27,8 @@ impl Resolver {
     /// The files and streams that a job reads, pattern by pattern and sorted within each.
     ///
     /// A pattern must match something. A folder stands for what it holds, and a folder inside that is an error unless
-    /// `recursive`. [Hidden](is_hidden) names are left out, even when given directly. A file named twice is listed twice.
+    /// `recursive`. [Hidden](is_hidden) names are left out, even when given directly.
+    /// A file named twice is listed twice.
     pub fn input_files(&self, patterns: &[String], recursive: bool) -> Result<Vec<Status>> {
         self.input_files_with(patterns, if recursive { Subfolders::Read } else { Subfolders::Refuse })
     }

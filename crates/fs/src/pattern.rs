@@ -110,18 +110,21 @@ pub(crate) fn steps(pattern: &str) -> Result<Vec<Step>, Problem> {
 fn step(pattern: &str) -> Result<Step, Problem> {
     let (mut regex, mut name) = (String::new(), String::new());
     let (mut depth, mut in_set, mut is_wild) = (0, false, false);
+    // Where the members of the open set start in `regex`. A `]` there is a member.
+    let mut set_start = 0;
     let mut chars = pattern.chars().peekable();
     while let Some(c) = chars.next() {
         let syntax = match c {
             '[' if in_set => return Err("a [ is not closed".into()),
-            ']' if in_set => {
+            ']' if in_set && regex.len() > set_start => {
                 in_set = false;
                 "]"
             }
             '-' if in_set => "-",
             '[' => {
-                in_set = true;
-                if chars.next_if(|c| matches!(c, '!' | '^')).is_some() { "[^" } else { "[" }
+                let opening = if chars.next_if(|c| matches!(c, '!' | '^')).is_some() { "[^" } else { "[" };
+                (in_set, set_start) = (true, regex.len() + opening.len());
+                opening
             }
             '*' if !in_set => ".*",
             '?' if !in_set => ".",

@@ -145,7 +145,11 @@ impl FileSystem for LocalFs {
     }
 
     fn sync_dir(&self, path: &str) -> io::Result<()> {
-        File::open(path)?.sync_all()
+        match File::open(path)?.sync_all() {
+            // Some network and shared-folder mounts have no such operation.
+            Err(e) if matches!(Errno::from_io_error(&e), Some(Errno::INVAL | Errno::NOTSUP)) => Ok(()),
+            result => result,
+        }
     }
 
     fn try_lock(&self, path: &str) -> io::Result<Option<Lock>> {
