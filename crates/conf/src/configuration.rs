@@ -1,7 +1,8 @@
 //! The keys and values, and the rules for which layer wins.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::{env, fmt, fs, io};
 
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,9 @@ use crate::{Error, Result, current_name, defaults, resource};
 
 /// The files read from a configuration folder. A later one overrides an earlier one.
 const SITE_FILES: [&str; 4] = ["core-site.xml", "hdfs-site.xml", "mapred-site.xml", "yarn-site.xml"];
+
+/// The folder that stands in for `HADOOP_CONF_DIR` in this process.
+static CHOSEN_FOLDER: OnceLock<PathBuf> = OnceLock::new();
 
 /// String keys and values with Hadoop's layering, `${}` expansion and old key names.
 ///
@@ -50,12 +54,21 @@ impl Default for Configuration {
 }
 
 impl Configuration {
-    /// The defaults, and over them the site files in `HADOOP_CONF_DIR` if that is set.
+    /// The defaults, and over them the site files in the [`folder`](Self::folder), if there is one.
     pub fn load() -> Result<Self> {
-        match env::var_os("HADOOP_CONF_DIR").filter(|dir| !dir.is_empty()) {
-            Some(dir) => Self::load_from(Path::new(&dir)),
-            None => Ok(Self::default()),
-        }
+        Self::folder().map_or_else(|| Ok(Self::default()), |dir| Self::load_from(&dir))
+    }
+
+    /// The configuration folder: the one given to [`choose_folder`](Self::choose_folder), or else `HADOOP_CONF_DIR`.
+    /// A child process that should share it needs it in that variable.
+    pub fn folder() -> Option<PathBuf> {
+        let named = || env::var_os("HADOOP_CONF_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from);
+        CHOSEN_FOLDER.get().cloned().or_else(named)
+    }
+
+    /// Sets the configuration folder for the rest of this process, as `--config` does. Only the first call counts.
+    pub fn choose_folder(dir: PathBuf) {
+        CHOSEN_FOLDER.get_or_init(|| dir);
     }
 
     /// The defaults, and over them whichever of `core-`, `hdfs-`, `mapred-` and `yarn-site.xml` are in `dir`.

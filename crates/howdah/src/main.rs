@@ -1,17 +1,30 @@
 //! The `howdah` command: parse, dispatch, and turn errors into exit statuses.
 
+mod hadoop;
 mod jobs;
+mod link;
+mod output;
 mod status;
+mod streaming;
+mod style;
 
+use std::path::{self, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use howdah_mapreduce::program::complain;
+use howdah_conf::Configuration;
+use howdah_mapreduce::Result;
+use howdah_mapreduce::program::{Program, arguments, complain};
+
+use crate::style::Style;
 
 /// Runs Hadoop work without a Hadoop installation
 #[derive(Parser)]
 #[command(version, after_help = "Example:\n  howdah run wordcount README.md out && cat out/part-r-00000")]
 struct Cli {
+    /// The folder of Hadoop's configuration files [default: $HADOOP_CONF_DIR]
+    #[arg(long, value_name = "DIR")]
+    config: Option<PathBuf>,
     #[command(subcommand)]
     command: Command,
 }
@@ -27,6 +40,18 @@ enum Command {
         /// The job's name, its options and its arguments
         #[arg(value_name = "JOB", required = true, trailing_var_arg = true, allow_hyphen_values = true)]
         args: Vec<String>,
+    },
+    /// Run a job whose mapper and reducer are any programs, as Hadoop Streaming does
+    #[command(disable_help_flag = true)]
+    Streaming {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<String>,
+    },
+    /// Make a folder into a HADOOP_HOME, with `hadoop`, `hdfs` and the other commands as links to Howdah
+    #[command(after_help = "Example:\n  howdah link ~/hadoop && ~/hadoop/bin/hadoop fs -ls /")]
+    Link {
+        /// The folder. It is created if need be, and nothing of yours in it is replaced
+        dir: PathBuf,
     },
     /// List recent jobs, or show one
     #[command(after_help = "Example:\n  howdah status job_local1804289383_0001")]
@@ -44,12 +69,24 @@ fn main() -> ExitCode {
     if let Some(status) = program.serve_task() {
         return status;
     }
-    let result = match Cli::parse().command {
-        Command::Run { json, mut args } => {
-            args.extend(json.then(|| "--json".into()));
-            jobs::run(&program, &args[0], &args[1..])
-        }
-        Command::Status { json, job } => status::show(job.as_deref(), json).map(|()| ExitCode::SUCCESS),
+    let result = match hadoop::Name::of_this_process() {
+        Some(name) => arguments().and_then(|args| hadoop::run(&program, name, &args)),
+        None => run(&program, Cli::parse()),
     };
     result.unwrap_or_else(|error| complain(&error))
+}
+
+fn run(program: &Program, cli: Cli) -> Result<ExitCode> {
+    if let Some(folder) = cli.config {
+        Configuration::choose_folder(path::absolute(folder)?);
+    }
+    match cli.command {
+        Command::Run { json, mut args } => {
+            args.extend(json.then(|| "--json".into()));
+            jobs::run(program, &args[0], &args[1..], Style::Howdah)
+        }
+        Command::Streaming { args } => streaming::streaming(program, &args, Style::Howdah),
+        Command::Link { dir } => link::link(&dir),
+        Command::Status { json, job } => status::show(job.as_deref(), json),
+    }
 }

@@ -1,18 +1,20 @@
 //! `howdah status`.
 
 use std::fmt::Write as _;
-use std::io::{self, Write};
+use std::process::ExitCode;
 
 use howdah_conf::Home;
 use howdah_mapreduce::program::{Report, State, history};
 use howdah_mapreduce::{Counter, Error, Result, excerpt};
 use jiff::tz::TimeZone;
 
+use crate::output::print;
+
 /// How many jobs the list shows, and how many tasks a job's page does. `--json` has all that are recorded.
 const LISTED_JOBS: usize = 20;
 const LISTED_TASKS: usize = 10;
 
-pub fn show(job: Option<&str>, as_json: bool) -> Result<()> {
+pub fn show(job: Option<&str>, as_json: bool) -> Result<ExitCode> {
     let home = Home::locate()?;
     let mut reports = history::recent(&home)?;
     if let Some(id) = job {
@@ -26,10 +28,7 @@ pub fn show(job: Option<&str>, as_json: bool) -> Result<()> {
         Some(_) => details(&reports[0])?,
         None => format!("Home: {}\n\n{}", home.path().display(), list(&reports)?),
     };
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
+    print(&text)
 }
 
 fn list(reports: &[Report]) -> Result<String> {

@@ -11,6 +11,8 @@ use std::process::ExitCode;
 
 use howdah_mapreduce::prelude::*;
 
+use crate::style::Style;
+
 /// What `howdah run` can run.
 struct Command {
     name: &'static str,
@@ -82,7 +84,7 @@ pub fn help() -> String {
     format!("Jobs:\n{}\n{OPTIONS}", COMMANDS.iter().map(line).collect::<String>())
 }
 
-pub fn run(program: &Program, name: &str, args: &[String]) -> Result<ExitCode> {
+pub fn run(program: &Program, name: &str, args: &[String], _style: Style) -> Result<ExitCode> {
     if name.starts_with('-') {
         return Err(Error::usage(format!("the job's name comes first, as in `howdah run wordcount {name} ...`")));
     }

@@ -1,0 +1,79 @@
+//! The names that the binary answers to, and the installation that a link under one of them belongs to.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, iter};
+
+use howdah_mapreduce::{Error, Result};
+
+/// Where an installation keeps its configuration.
+pub const CONF_FOLDER: &str = "etc/hadoop";
+
+/// More links than any system follows for one path.
+const MAX_LINKS: usize = 64;
+
+/// The name of one of Hadoop's commands or scripts.
+#[derive(Clone, Copy)]
+pub struct Name {
+    pub text: &'static str,
+}
+
+impl Name {
+    pub const ALL: [Name; 10] = [
+        Name { text: "hadoop" },
+        Name { text: "hdfs" },
+        Name { text: "mapred" },
+        Name { text: "yarn" },
+        Name { text: "start-all.sh" },
+        Name { text: "start-dfs.sh" },
+        Name { text: "start-yarn.sh" },
+        Name { text: "stop-all.sh" },
+        Name { text: "stop-dfs.sh" },
+        Name { text: "stop-yarn.sh" },
+    ];
+
+    /// The name that this process was started under, if it is one of Hadoop's.
+    pub fn of_this_process() -> Option<Name> {
+        let started_as = started_as();
+        Self::ALL.into_iter().find(|name| started_as.ends_with(name.text))
+    }
+
+    /// Whether it starts or stops daemons.
+    pub fn is_script(self) -> bool {
+        self.text.ends_with(".sh")
+    }
+
+    /// Its folder in an installation.
+    pub fn folder(self) -> &'static str {
+        if self.is_script() { "sbin" } else { "bin" }
+    }
+}
+
+fn started_as() -> PathBuf {
+    env::args_os().next().unwrap_or_default().into()
+}
+
+/// The configuration folder of the link that started this process, if it has one.
+///
+/// It is an error if the link cannot be found, since the paths meant for its file system would go to the local disk.
+pub fn own_configuration() -> Result<Option<PathBuf>> {
+    let (name, binary) = (started_as(), fs::canonicalize(env::current_exe()?)?);
+    let candidates = match name.components().count() {
+        1 => env::split_paths(&env::var_os("PATH").unwrap_or_default()).map(|dir| dir.join(&name)).collect(),
+        _ => vec![name.clone()],
+    };
+    let link = candidates.iter().find(|path| fs::canonicalize(path).is_ok_and(|target| target == binary));
+    let link = link.ok_or_else(|| {
+        let advice = "run it by its full path, or set HADOOP_CONF_DIR";
+        Error::new(format!("cannot find the link {} to look for {CONF_FOLDER} beside it; {advice}", name.display()))
+    })?;
+    Ok(configuration_of(&std::path::absolute(link)?))
+}
+
+/// Of a chain of links, the last that is in an installation counts. Those before it are shortcuts to that one.
+pub fn configuration_of(link: &Path) -> Option<PathBuf> {
+    let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    let chain = iter::successors(Some(link.to_owned()), next).take(MAX_LINKS);
+    let named = chain.filter(|link| Name::ALL.iter().any(|name| link.ends_with(name.text)));
+    let folders = named.filter_map(|link| Some(fs::canonicalize(link.parent()?).ok()?.parent()?.join(CONF_FOLDER)));
+    folders.filter(|folder| folder.is_dir()).last()
+}
