@@ -4,6 +4,8 @@ const DEFAULTS: &[(&str, &str)] = &[
     ("dfs.blocksize", "134217728"),
     ("dfs.replication", "3"),
     ("fs.defaultFS", "file:///"),
+    ("fs.permissions.umask-mode", "022"),
+    ("fs.trash.interval", "0"),
     ("hadoop.tmp.dir", "/tmp/hadoop-${user.name}"),
     ("io.seqfile.compress.blocksize", "1000000"),
     ("mapreduce.framework.name", "local"),

@@ -87,3 +87,8 @@ pub fn user_name() -> String {
         None => uzers::get_current_uid().to_string(),
     }
 }
+
+/// Who this process is to HDFS: `HADOOP_USER_NAME`, or else [`user_name`].
+pub fn hadoop_user_name() -> String {
+    env::var("HADOOP_USER_NAME").ok().filter(|name| !name.is_empty()).unwrap_or_else(user_name)
+}

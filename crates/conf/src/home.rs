@@ -22,10 +22,17 @@ impl Home {
         Self::at(&path.ok_or_else(|| Error::Usage("this user has no home folder; set HOWDAH_HOME".into()))?)
     }
 
-    /// The home at `path`.
+    /// The home at `path`. As in a shell's `cd`, a `..` in it drops the name before it.
     pub fn at(path: &Path) -> Result<Home> {
         let absolute = path::absolute(path).map_err(|cause| Error::Io { action: "locate", path: path.into(), cause });
-        Ok(Home { path: absolute? })
+        let mut path = PathBuf::new();
+        for part in absolute?.components() {
+            match part {
+                Component::ParentDir => drop(path.pop()),
+                _ => path.push(part),
+            }
+        }
+        Ok(Home { path })
     }
 
     /// Its absolute path.

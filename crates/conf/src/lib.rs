@@ -32,7 +32,7 @@ mod values;
 
 pub use configuration::Configuration;
 pub use error::{Error, Result};
-pub use expansion::user_name;
+pub use expansion::{hadoop_user_name, user_name};
 pub use home::Home;
 pub use old_names::{current_name, old_names};
 pub use options::GenericOptions;

@@ -1,12 +1,10 @@
 //! Finds the paths that a pattern matches.
 
-use std::io::ErrorKind;
-
-use howdah_conf::{Uri, redact_url};
+use howdah_conf::Uri;
 
 use crate::error::is_absent;
 use crate::pattern::{self, Step};
-use crate::{Error, Kind, Path, Resolver, Result, Status};
+use crate::{Kind, Path, Resolver, Result, Status};
 
 pub(crate) struct Matches {
     pub(crate) found: Vec<Status>,
@@ -23,11 +21,7 @@ impl Resolver {
 
     /// The matches whose last name is `wanted`.
     pub(crate) fn glob_where(&self, text: &str, wanted: impl Fn(&str) -> bool) -> Result<Matches> {
-        let illegal = |problem| {
-            let hint = "put a backslash before a character that is part of a name";
-            let message = format!("Illegal file pattern: {}: {problem}; {hint}", redact_url(text));
-            Error::plain(ErrorKind::InvalidInput, message)
-        };
+        let illegal = |problem| pattern::illegal(text, problem);
         let uri = Uri::parse(text);
         let alternatives = pattern::expand(uri.path).map_err(illegal)?;
         let mut matches = Matches { found: Vec::new(), literal: None };

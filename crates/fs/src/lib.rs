@@ -6,7 +6,7 @@
 //! | [`Staging`] | publishes a folder whole or not at all |
 //! | [`codec`] | reads and writes compressed files |
 //! | [`Path`] | a place in a file system, and what can be done there |
-//! | [`FileSystem`] | what each store implements: [`LocalFs`], and [`MemoryFs`], which tests can crash |
+//! | [`FileSystem`] | what each store implements: [`LocalFs`], the embedded [`Namespace`], and [`MemoryFs`], which tests can crash |
 //!
 //! ```
 //! use howdah_fs::{MemoryFs, Resolver, Staging};
@@ -25,7 +25,9 @@
 //! # Ok::<(), howdah_fs::Error>(())
 //! ```
 
+mod attributes;
 pub mod codec;
+mod embedded;
 mod error;
 mod file;
 mod glob;
@@ -37,18 +39,21 @@ mod operations;
 mod path;
 mod pattern;
 mod resolver;
+mod roots;
 pub mod sequence;
 mod staging;
 mod system;
 
+pub use attributes::{Attributes, Change, Space};
+pub use embedded::{Loopback, Namespace};
 pub use error::{Error, Result};
 pub use file::{ReadAt, Reader, Scratch, Writer};
 pub use input::{Subfolders, is_hidden};
 pub use local::LocalFs;
 pub use memory::MemoryFs;
-pub use operations::Status;
+pub use operations::{Child, Status};
 pub use path::Path;
-pub use pattern::{escape_glob, split_list};
+pub use pattern::{NamePattern, escape_glob, split_list};
 pub use resolver::Resolver;
 pub use staging::Staging;
 pub use system::{Entry, FileSystem, Kind, Lock, Metadata};

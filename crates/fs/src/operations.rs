@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use crate::error::is_absent;
 use crate::named::Named;
-use crate::{Entry, Error, Kind, Lock, Metadata, Path, ReadAt, Result, Scratch, Writer};
+use crate::{Attributes, Change, Entry, Error, Kind, Lock, Metadata, Path, ReadAt, Result, Scratch, Space, Writer};
 
 /// A path and what it leads to, with links followed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +21,15 @@ pub struct Status {
     pub modified: SystemTime,
     /// The size of the blocks that input splits follow.
     pub block_size: u64,
+}
+
+/// One name in a folder, for a caller who goes on past those that cannot be used.
+#[derive(Debug)]
+pub struct Child {
+    /// Whether it is a symbolic link.
+    pub is_link: bool,
+    /// What it leads to.
+    pub status: Result<Status>,
 }
 
 impl Path {
@@ -49,10 +58,36 @@ impl Path {
 
     /// The part of [`list`](Self::list) whose names are `wanted`. Other entries cause no error.
     pub fn list_where(&self, wanted: impl Fn(&str) -> bool) -> Result<Vec<Status>> {
+        self.children(wanted)?.into_iter().map(|child| child.status).collect()
+    }
+
+    /// The entries of this folder whose names are `wanted`, sorted by name.
+    pub fn children(&self, wanted: impl Fn(&str) -> bool) -> Result<Vec<Child>> {
         let mut entries = self.entries()?;
         entries.retain(|entry| wanted(&entry.name));
         entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-        entries.into_iter().map(|entry| self.join(&entry.name).describe(entry.metadata)).collect()
+        let child = |e: Entry| Child { is_link: e.is_link, status: self.join(&e.name).describe(e.metadata) };
+        Ok(entries.into_iter().map(child).collect())
+    }
+
+    /// Whether this name is itself a symbolic link.
+    pub fn is_link(&self) -> bool {
+        self.fs.is_link(&self.path)
+    }
+
+    /// The owner and permissions of what is here.
+    pub fn attributes(&self) -> Result<Attributes> {
+        self.check("access", self.fs.attributes(&self.path))
+    }
+
+    /// Changes the owner, permissions or times of what is here. Nothing is synced.
+    pub fn change(&self, change: &Change) -> Result<()> {
+        self.check("change", self.fs.change(&self.path, change))
+    }
+
+    /// The size of the disk that holds this path.
+    pub fn space(&self) -> Result<Space> {
+        self.check("measure the disk of", self.fs.space(&self.path))
     }
 
     /// Opens a regular file for reads at any offset.
@@ -68,6 +103,16 @@ impl Path {
     /// Creates a file in a folder that exists. Fails if the name is taken.
     pub fn create(&self) -> Result<Box<dyn Writer>> {
         Ok(Box::new(Named::new(self.check("create", self.fs.create(&self.path))?, self)))
+    }
+
+    /// Opens a file that exists, to add to its end.
+    pub fn append(&self) -> Result<Box<dyn Writer>> {
+        Ok(Box::new(Named::new(self.check("append to", self.fs.append(&self.path))?, self)))
+    }
+
+    /// Cuts this file down to `len` bytes, durably.
+    pub fn truncate(&self, len: u64) -> Result<()> {
+        self.check("truncate", self.fs.truncate(&self.path, len))
     }
 
     /// Creates a nameless file in this folder. Its space comes back even after `kill -9`.

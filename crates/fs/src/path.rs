@@ -56,9 +56,24 @@ impl Path {
         Path { fs: self.fs.clone(), path: if path.is_empty() { "/".into() } else { path.into() } }
     }
 
-    /// The name by which other programs can open this path, if it is on the local disk.
-    pub fn local(&self) -> Option<&std::path::Path> {
+    /// The name by which other programs can open this path, if it is on the local disk or in the embedded namespace.
+    pub fn local(&self) -> Option<std::path::PathBuf> {
         self.fs.local(&self.path)
+    }
+
+    /// What stands before the path in its URI. Two paths are in one file system if theirs are equal.
+    pub fn prefix(&self) -> &str {
+        self.fs.prefix()
+    }
+
+    /// The user's own folder in this file system: `/user/NAME` in HDFS.
+    pub fn user_folder(&self) -> Option<Path> {
+        Some(Path::root(self.fs.clone()).join(&self.fs.user_folder()?))
+    }
+
+    /// Whether this is `folder` or lies under it, by their names alone.
+    pub fn starts_with(&self, folder: &Path) -> bool {
+        self.prefix() == folder.prefix() && std::path::Path::new(self.as_str()).starts_with(folder.as_str())
     }
 
     fn key(&self) -> (&str, &str) {

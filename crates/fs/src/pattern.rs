@@ -10,9 +10,13 @@
 //! Braces that hold a `/` are multiplied out first. Then each name in a pattern becomes a regular expression, whose
 //! matching takes linear time.
 
+use std::io::ErrorKind;
 use std::mem;
 
+use howdah_conf::redact_url;
 use regex_lite::Regex;
+
+use crate::Error;
 
 /// The most bytes in a pattern.
 const MAX_BYTES: usize = 64 << 10;
@@ -26,6 +30,29 @@ pub(crate) type Problem = String;
 pub(crate) enum Step {
     Name(String),
     Wildcard(Regex),
+}
+
+/// A pattern for one name, such as `part-*`.
+pub struct NamePattern(Step);
+
+impl NamePattern {
+    /// Reads `pattern`, in which `/` is a character like any other.
+    pub fn new(pattern: &str) -> crate::Result<Self> {
+        step(pattern).map(Self).map_err(|problem| illegal(pattern, problem))
+    }
+
+    /// Whether it matches the whole of `name`.
+    pub fn matches(&self, name: &str) -> bool {
+        match &self.0 {
+            Step::Name(literal) => literal == name,
+            Step::Wildcard(regex) => regex.is_match(name),
+        }
+    }
+}
+
+pub(crate) fn illegal(pattern: &str, problem: Problem) -> Error {
+    let hint = "put a backslash before a character that is part of a name";
+    Error::plain(ErrorKind::InvalidInput, format!("Illegal file pattern: {}: {problem}; {hint}", redact_url(pattern)))
 }
 
 /// The characters of `text` with their offsets, without backslashes and the characters that they escape.

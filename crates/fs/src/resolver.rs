@@ -4,48 +4,58 @@ use std::env;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
 
-use howdah_conf::{Configuration, Uri, redact_url};
+use howdah_conf::{Configuration, Home, Uri};
 
-use crate::local::DEFAULT_BLOCK_SIZE;
-use crate::{Error, LocalFs, MemoryFs, Path, Result};
-
-const BLOCK_SIZE_KEY: &str = "fs.local.block.size";
+use crate::roots::Roots;
+use crate::{Error, MemoryFs, Path, Result};
 
 /// Knows which file system each path means. A path that it cannot reach is an error, never another path.
 #[derive(Clone, Debug)]
 pub struct Resolver {
-    /// The root for `file:` URIs.
-    local: Path,
-    /// The root for paths with no scheme. Like the next field, it fails only the paths that need it.
+    roots: Arc<Roots>,
+    /// The root for paths with no scheme. Like the next fields, it fails only the paths that need it.
     default: Result<Path>,
     /// Where relative paths start.
     working: Result<Path>,
+    /// Where relative paths on the local disk start.
+    local_working: Result<Path>,
 }
 
 impl Resolver {
-    /// Follows `fs.defaultFS` for paths with no scheme. Relative paths start at the working folder as it is now.
+    /// Follows `fs.defaultFS` for paths with no scheme. Relative paths start at the working folder as it is now, or
+    /// in HDFS at `/user/NAME`.
     pub fn new(conf: &Configuration) -> Result<Resolver> {
-        let block_size = match conf.get_size(BLOCK_SIZE_KEY)? {
-            Some(0) => return Err(conf.invalid(BLOCK_SIZE_KEY, "more than zero").into()),
-            size => size.unwrap_or(DEFAULT_BLOCK_SIZE),
+        Ok(Self::over(Roots::new(conf, Home::locate().map_err(Error::from))?))
+    }
+
+    /// Like [`new`](Self::new), with the embedded namespace of `home` and not that of the usual one.
+    pub fn at_home(conf: &Configuration, home: Home) -> Result<Resolver> {
+        Ok(Self::over(Roots::new(conf, Ok(home))?))
+    }
+
+    fn over(roots: Roots) -> Resolver {
+        let (default, local_working) = (roots.default(), working_folder().map(|folder| roots.local.join(&folder)));
+        let working = match default.clone() {
+            Ok(root) if root == roots.local => local_working.clone(),
+            root => root.map(|root| root.user_folder().unwrap_or(root)),
         };
-        let local = Path::root(Arc::new(LocalFs::new(block_size)));
-        let default = root_of(&local, &conf.default_fs()?).map_err(|e| {
-            Error::plain(e.kind(), format!("{e} (paths with no scheme go there because of fs.defaultFS)"))
-        });
-        let working = default.clone().and_then(|root| Ok(root.join(&working_folder()?)));
-        Ok(Resolver { local, default, working })
+        Resolver { roots: Arc::new(roots), default, working, local_working }
     }
 
     /// Puts every path in `fs`, `file:` URIs too. Relative paths start at its root.
     pub fn in_memory(fs: &MemoryFs) -> Resolver {
-        let root = fs.path("/");
-        Resolver { local: root.clone(), default: Ok(root.clone()), working: Ok(root) }
+        let (roots, root) = (Arc::new(Roots::only(fs.path("/"))), Ok(fs.path("/")));
+        Resolver { roots, default: root.clone(), working: root.clone(), local_working: root }
     }
 
     /// The same resolver, with relative paths starting at `folder`.
     pub fn with_working_folder(self, folder: Path) -> Resolver {
         Resolver { working: Ok(folder), ..self }
+    }
+
+    /// A resolver to which paths with no scheme are local, whatever `fs.defaultFS` says.
+    pub fn local(&self) -> Resolver {
+        Resolver { default: Ok(self.roots.local.clone()), working: self.local_working.clone(), ..self.clone() }
     }
 
     /// The path that `text` names. No character in it is special, and nothing needs to exist.
@@ -55,27 +65,15 @@ impl Resolver {
 
     /// The folder from which the path in `text` counts.
     pub(crate) fn start(&self, text: &str) -> Result<Path> {
-        match Uri::parse(text).scheme {
-            Some(_) => root_of(&self.local, text),
-            None if text.is_empty() => Err(Error::plain(ErrorKind::InvalidInput, "a path cannot be empty")),
-            None if text.starts_with('/') => self.default.clone(),
-            None => self.working.clone(),
+        let uri = Uri::parse(text);
+        match (uri.scheme, &self.default) {
+            (Some(scheme), Ok(root)) if root.prefix() == format!("{scheme}://{}", uri.authority) => Ok(root.clone()),
+            (Some(_), _) => self.roots.of(text),
+            (None, _) if text.is_empty() => Err(Error::plain(ErrorKind::InvalidInput, "a path cannot be empty")),
+            (None, default) if text.starts_with('/') => default.clone(),
+            (None, _) => self.working.clone(),
         }
     }
-}
-
-/// The root of the file system that the URI `text` names.
-fn root_of(local: &Path, text: &str) -> Result<Path> {
-    let uri = Uri::parse(text);
-    let scheme = uri.scheme.unwrap_or_default();
-    let problem = if uri.is_local() || local.fs.prefix().strip_suffix(':') == Some(scheme) && uri.authority.is_empty() {
-        return Ok(local.clone());
-    } else if scheme.eq_ignore_ascii_case("file") {
-        "what follows file:// is taken for a host; write a local path as file:///path".to_owned()
-    } else {
-        format!("the {scheme}: file system is not supported; write a local path as file:///path")
-    };
-    Err(Error::new("use", redact_url(text), io::Error::new(ErrorKind::Unsupported, problem)))
 }
 
 fn working_folder() -> Result<String> {

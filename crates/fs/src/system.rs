@@ -1,10 +1,11 @@
 //! The interface that every file system implements.
 
 use std::io::{self, Read};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::{ReadAt, Reader, Scratch, Writer};
+use crate::{Attributes, Change, ReadAt, Reader, Scratch, Space, Writer};
 
 /// A tree of folders and files. Programs use it through [`Path`](crate::Path), which adds names to the errors.
 ///
@@ -22,8 +23,18 @@ pub trait FileSystem: Send + Sync {
     }
 
     /// The name by which other programs on this machine can open `path`, if there is one.
-    fn local<'a>(&self, _path: &'a str) -> Option<&'a std::path::Path> {
+    fn local(&self, _path: &str) -> Option<PathBuf> {
         None
+    }
+
+    /// The path of the user's own folder, which holds their trash.
+    fn user_folder(&self) -> Option<String> {
+        None
+    }
+
+    /// Whether `path` itself is a symbolic link.
+    fn is_link(&self, _path: &str) -> bool {
+        false
     }
 
     /// `path` with its symbolic links resolved.
@@ -71,6 +82,31 @@ pub trait FileSystem: Send + Sync {
 
     /// Locks the file or folder that is at `path`, or returns `None` if it is locked already, even by this process.
     fn try_lock(&self, path: &str) -> io::Result<Option<Lock>>;
+
+    /// Opens a file that exists, to add to its end. Not every file system has this, or the calls below.
+    fn append(&self, _path: &str) -> io::Result<Box<dyn Writer>> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// Cuts a file down to `len` bytes, durably.
+    fn truncate(&self, _path: &str, _len: u64) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// The owner and permissions of `path`, following links.
+    fn attributes(&self, _path: &str) -> io::Result<Attributes> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// Changes attributes and times, following links. Nothing is synced.
+    fn change(&self, _path: &str, _change: &Change) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// The size of the disk that holds `path`.
+    fn space(&self, _path: &str) -> io::Result<Space> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
 }
 
 /// What a path leads to.

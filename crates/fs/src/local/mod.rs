@@ -1,11 +1,12 @@
 //! The machine's own disks.
 
+mod attributes;
 mod files;
 mod writer;
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustix::fs::{CWD, RenameFlags, renameat_with};
@@ -13,7 +14,7 @@ use rustix::io::Errno;
 
 use self::files::{LocalFile, LocalScratch};
 use self::writer::LocalWriter;
-use crate::{Entry, FileSystem, Kind, Lock, Metadata, ReadAt, Scratch, Writer};
+use crate::{Attributes, Change, Entry, FileSystem, Kind, Lock, Metadata, ReadAt, Scratch, Space, Writer};
 
 /// The block size of Hadoop's local file system.
 pub(crate) const DEFAULT_BLOCK_SIZE: u64 = 32 << 20;
@@ -37,7 +38,7 @@ impl LocalFs {
     }
 
     /// Describes the target of `path`, given what is at `path` itself.
-    fn follow(&self, own: fs::Metadata, path: impl FnOnce() -> std::path::PathBuf) -> io::Result<Metadata> {
+    fn follow(&self, own: fs::Metadata, path: impl FnOnce() -> PathBuf) -> io::Result<Metadata> {
         let target = if own.is_symlink() { link_target(&path())? } else { own };
         let (kind, len) = match target.file_type() {
             kind if kind.is_file() => (Kind::File, target.len()),
@@ -64,8 +65,16 @@ impl FileSystem for LocalFs {
         ""
     }
 
-    fn local<'a>(&self, path: &'a str) -> Option<&'a Path> {
-        Some(Path::new(path))
+    fn local(&self, path: &str) -> Option<PathBuf> {
+        Some(path.into())
+    }
+
+    fn user_folder(&self) -> Option<String> {
+        std::env::home_dir()?.into_os_string().into_string().ok()
+    }
+
+    fn is_link(&self, path: &str) -> bool {
+        Path::new(path).is_symlink()
     }
 
     fn real_path(&self, path: &str) -> io::Result<String> {
@@ -154,5 +163,26 @@ impl FileSystem for LocalFs {
 
     fn try_lock(&self, path: &str) -> io::Result<Option<Lock>> {
         files::try_lock(path)
+    }
+
+    fn append(&self, path: &str) -> io::Result<Box<dyn Writer>> {
+        Ok(Box::new(LocalWriter::new(File::options().append(true).open(path)?)))
+    }
+
+    fn truncate(&self, path: &str, len: u64) -> io::Result<()> {
+        let file = File::options().write(true).open(path)?;
+        file.set_len(len).and_then(|()| file.sync_all())
+    }
+
+    fn attributes(&self, path: &str) -> io::Result<Attributes> {
+        attributes::read(path)
+    }
+
+    fn change(&self, path: &str, change: &Change) -> io::Result<()> {
+        attributes::change(path, change)
+    }
+
+    fn space(&self, path: &str) -> io::Result<Space> {
+        attributes::space(path)
     }
 }

@@ -1,4 +1,8 @@
 //! Writes a local file, and starts sending it to the disk early so that the final sync is short.
+//!
+//! If the disk keeps up, a large file's pages are also given back soon after they reach it, so that the same few are
+//! used again. Fresh memory costs more than the copy into it, most of all in a virtual machine. Pages that a slower disk
+//! has not taken yet stay in the cache, so reading the file back from disk never takes much longer than writing it did.
 
 use std::fs::File;
 use std::io::{self, IoSlice, Write};
@@ -8,6 +12,9 @@ use crate::Writer;
 
 /// Write-back starts for each stretch of this many bytes as soon as it is complete.
 const WRITE_BACK_STEP: u64 = 8 << 20;
+
+/// How far behind the end of the file its pages are given back.
+const CACHED: u64 = 32 << 20;
 
 pub(super) struct LocalWriter {
     file: File,
@@ -26,6 +33,9 @@ impl LocalWriter {
         let complete = self.written - self.written % WRITE_BACK_STEP;
         if complete > self.started {
             start_write_back(&self.file, self.started..complete);
+            if complete > CACHED {
+                drop_clean_pages(&self.file, self.started.saturating_sub(CACHED)..complete - CACHED);
+            }
             self.started = complete;
         }
     }
@@ -62,5 +72,15 @@ fn start_write_back(file: &File, range: Range<u64>) {
     unsafe { libc::sync_file_range(file.as_raw_fd(), offset, len, libc::SYNC_FILE_RANGE_WRITE) };
 }
 
+/// Only a hint too.
+#[cfg(target_os = "linux")]
+fn drop_clean_pages(file: &File, range: Range<u64>) {
+    let len = std::num::NonZero::new(range.end - range.start);
+    let _ = rustix::fs::fadvise(file, range.start, len, rustix::fs::Advice::DontNeed);
+}
+
 #[cfg(not(target_os = "linux"))]
 fn start_write_back(_: &File, _: Range<u64>) {}
+
+#[cfg(not(target_os = "linux"))]
+fn drop_clean_pages(_: &File, _: Range<u64>) {}
