@@ -40,13 +40,14 @@ impl<'a, K: Key, V: Writable> Context<'a, K, V> {
     pub fn write(&mut self, key: Ref<K>, value: Ref<V>) -> Result<()> {
         let is_full = match &mut self.sink {
             Sink::Shuffle(_) => {
-                self.written_bytes += K::size(key) + V::size(value);
-                let key = K::as_sorted_bytes(key).unwrap_or_else(|| {
+                let encoded = K::as_sorted_bytes(key).unwrap_or_else(|| {
                     self.encoded_key.clear();
                     K::encode(key, &mut self.encoded_key);
                     &self.encoded_key
                 });
-                self.batch.push(key, |values| V::pack(value, values))
+                let is_full = self.batch.push(encoded, V::pack_short(value), |values| V::pack(value, values));
+                self.written_bytes += V::size(value) + K::size(key);
+                is_full
             }
             Sink::Part(encoder, chunks) => {
                 self.written += 1;

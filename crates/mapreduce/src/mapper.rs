@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::context::Target;
 use crate::error::guard;
 use crate::input::{InputFormat, Inputs, Parser, Piece, PieceReader, Split};
-use crate::writable::{Key, Ref, Writable, printed};
+use crate::writable::{Key, Ref, Writable};
 use crate::{Context, Counter, Error, JobConf, Result, Task};
 
 /// A mapper with state, set-up or clean-up. As in Hadoop, one is made for each split, and sees all its records in
@@ -176,8 +176,7 @@ fn text_of<P: Parser>(parser: &P, piece: &Piece, number: u64) -> Option<Vec<u8>>
     let (mut text, mut at) = (None, 0);
     let _ = parser.parse(piece, |key, value| {
         if at == number {
-            let value = printed::<P::Value>(value);
-            text = Some(if P::KEY_IS_TEXT { [printed::<P::Key>(key), value].join(&b'\t') } else { value });
+            text = Some(parser.show(key, value));
         }
         at += 1;
         Ok(())

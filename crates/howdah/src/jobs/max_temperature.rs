@@ -10,13 +10,10 @@ const HEADER_LINES: u64 = 10;
 const SEPARATORS: &[u8] = b";\t|, ";
 
 pub fn job(_: &JobConf) -> Result<Job> {
-    Ok(Job::input(TextInputFormat)
-        .map(|_, line, out: &mut Context<Text, f64>| {
-            let mut fields = fields(line, b',');
-            match (fields.next(), fields.rest().and_then(decimal)) {
-                (Some(year), Some(temperature)) if is_plain(year) => out.write(year, temperature),
-                _ => map_untidy(line, out),
-            }
+    Ok(Job::input(KeyValueTextInputFormat::separated_by(','))
+        .map(|year, reading, out: &mut Context<Text, f64>| match decimal(reading) {
+            Some(temperature) if is_plain(year) => out.write(year, temperature),
+            _ => map_untidy(year, reading, out),
         })
         // Java's `Math.max`, to which 0.0 is more than -0.0.
         .fold(|highest, temperature| {
@@ -30,14 +27,31 @@ pub fn job(_: &JobConf) -> Result<Job> {
 #[inline(always)]
 fn is_plain(year: &[u8]) -> bool {
     match year {
-        [a, b, c, d] => a.is_ascii_digit() & b.is_ascii_digit() & c.is_ascii_digit() & d.is_ascii_digit(),
+        &[a, b, c, d] => {
+            // All four at once: a digit is 0x30 to 0x39, and so still begins with 3 after adding 6.
+            let bytes = u32::from_ne_bytes([a, b, c, d]);
+            (bytes ^ 0x3030_3030 | bytes.wrapping_add(0x0606_0606) ^ 0x3030_3030) & 0xf0f0_f0f0 == 0
+        }
         _ => !year.is_empty() && year.iter().all(u8::is_ascii_digit),
     }
 }
 
+/// Quickly reads a line that only has quotes, spaces or another separator, as every line of its file may.
+#[cold]
+fn map_untidy(before_comma: &[u8], after: &[u8], out: &mut Context<Text, f64>) -> Result<()> {
+    let (year, reading) = match before_comma.iter().position(|byte| matches!(byte, b';' | b'\t' | b'|')) {
+        Some(at) if after.is_empty() => (&before_comma[..at], &before_comma[at + 1..]),
+        _ => (before_comma, after),
+    };
+    match (unquote(year), decimal(unquote(reading))) {
+        (year, Some(temperature)) if is_plain(year) => out.write(year, temperature),
+        _ if after.is_empty() => map_any(before_comma, out),
+        _ => map_any(&[before_comma, after].join(&b','), out),
+    }
+}
+
 /// Reads a line as a spreadsheet or a person may have saved it.
-#[inline(never)]
-fn map_untidy(line: &[u8], out: &mut Context<Text, f64>) -> Result<()> {
+fn map_any(line: &[u8], out: &mut Context<Text, f64>) -> Result<()> {
     let line = trim(line);
     let separator =
         SEPARATORS.iter().copied().find(|&separator| cells(line, separator).nth(1).is_some()).unwrap_or(b',');
@@ -77,10 +91,14 @@ fn cells(line: &[u8], separator: u8) -> impl Iterator<Item = &[u8]> {
         is_quoted ^= byte == b'"';
         byte == separator && !is_quoted
     };
-    line.split(ends_cell).map(|cell| match trim(cell) {
-        [b'"', quoted @ .., b'"'] | [b'\'', quoted @ .., b'\''] => trim(quoted),
+    line.split(ends_cell).map(|cell| trim(unquote(trim(cell))))
+}
+
+fn unquote(cell: &[u8]) -> &[u8] {
+    match cell.trim_ascii() {
+        [b'"', quoted @ .., b'"'] | [b'\'', quoted @ .., b'\''] => quoted,
         cell => cell,
-    })
+    }
 }
 
 /// Also removes no-break spaces, the byte order mark of a file that was joined to another, and DOS's end of file.

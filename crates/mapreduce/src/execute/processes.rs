@@ -6,7 +6,7 @@
 
 use std::env;
 use std::fs::{self, Permissions};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::process::{self, Command, ExitCode, Stdio};
 use std::sync::Arc;
@@ -197,7 +197,7 @@ fn outcome_path(order: &Path) -> Path {
 }
 
 fn write(path: &Path, value: &impl Serialize) -> Result<()> {
-    io::Write::write_all(&mut path.create()?, &serde_json::to_vec(value)?).map_err(|cause| Error::new(cause).at(path))
+    Ok(path.create()?.write_all(&serde_json::to_vec(value)?)?)
 }
 
 fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {

@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 
-use howdah_fs::Kind;
+use howdah_fs::{Kind, Subfolders};
 
 use super::{Origin, Split};
 use crate::execute::Runtime;
@@ -106,7 +106,12 @@ impl<'a> Inputs<'a> {
         if self.patterns.is_empty() {
             return Err(Error::refused("No input paths specified in job"));
         }
-        let recursive = self.conf().get_bool("mapreduce.input.fileinputformat.input.dir.recursive", false)?;
+        let is_set = |key: &str| self.conf.get_bool(&format!("mapreduce.input.fileinputformat.input.dir.{key}"), false);
+        let subfolders = match (is_set("recursive")?, is_set("nonrecursive.ignore.subdirs")?) {
+            (true, _) => Subfolders::Read,
+            (false, true) => Subfolders::Skip,
+            (false, false) => Subfolders::Refuse,
+        };
         let mut files = Vec::new();
         for patterns in self.patterns.chunk_by(|a, b| a != "-" && b != "-") {
             if patterns == ["-"] {
@@ -114,7 +119,7 @@ impl<'a> Inputs<'a> {
                 files.push(InputFile { origin: Origin::Stdin, len: 0, block_size: 0 });
                 continue;
             }
-            files.extend(self.conf().files().input_files(patterns, recursive)?.into_iter().map(|status| {
+            files.extend(self.conf().files().input_files_with(patterns, subfolders)?.into_iter().map(|status| {
                 let (path, block_size) = (status.path, status.block_size);
                 match status.kind {
                     Kind::Stream => InputFile { origin: Origin::Pipe(path), len: 0, block_size },
@@ -140,7 +145,7 @@ impl<'a> Inputs<'a> {
                 let status = path.status()?;
                 return Ok(InputFile { origin: Origin::File(path), len: status.len, block_size: status.block_size });
             }
-            to.write_all(&buffer).map_err(|cause| Error::new(cause).at(&path))?;
+            to.write_all(&buffer)?;
         }
     }
 }

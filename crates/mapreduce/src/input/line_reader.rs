@@ -4,6 +4,7 @@
 //! just after the first line end that begins at it or later. A CRLF counts as beginning at its LF.
 
 use std::io::{self, Read};
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -44,18 +45,16 @@ impl LineEnd {
         if let Self::Delimiter(finder) = self { finder.needle().len() } else { 2 }
     }
 
-    /// Where the first line end from `from` on begins and ends. A CR is none yet while an LF may follow.
-    fn first(&self, text: &[u8], from: usize, is_all: bool) -> Option<(usize, usize)> {
+    /// The first line end from `from` on. A CR is none yet while an LF may follow.
+    pub fn first(&self, text: &[u8], from: usize, is_all: bool) -> Option<Range<usize>> {
         match self {
-            Self::Delimiter(finder) => {
-                finder.find(&text[from..]).map(|at| (from + at, from + at + finder.needle().len()))
-            }
+            Self::Delimiter(finder) => finder.find(&text[from..]).map(|at| from + at..from + at + self.longest()),
             Self::Newline => {
                 let at = from + memchr2(b'\n', b'\r', &text[from..])?;
                 match text[at..] {
-                    [b'\r', b'\n', ..] => Some((at + 1, at + 2)),
+                    [b'\r', b'\n', ..] => Some(at..at + 2),
                     [b'\r'] if !is_all => None,
-                    _ => Some((at, at + 1)),
+                    _ => Some(at..at + 1),
                 }
             }
         }
@@ -140,7 +139,9 @@ impl LineReader {
 
     /// Drops from `text` what belongs to the split before.
     fn skip(&mut self, text: &mut Vec<u8>, is_all: bool) {
-        let found = self.line_end.first(text, 0, is_all);
+        let is_newline = matches!(self.line_end, LineEnd::Newline);
+        let found =
+            self.line_end.first(text, 0, is_all).map(|at| (if is_newline { at.end - 1 } else { at.start }, at.end));
         let undecided = text.len().saturating_sub(self.line_end.longest() - 1);
         let (begin, end) = found.unwrap_or((undecided, undecided));
         self.is_done = self.edge().is_some_and(|edge| self.offset + begin as u64 >= edge) || is_all && found.is_none();
@@ -180,7 +181,8 @@ impl PieceReader for LineReader {
             }
 
             let edge = self.edge().map(|edge| edge.saturating_sub(self.offset)).filter(|&edge| edge < len as u64);
-            let last = edge.and_then(|edge| self.line_end.first(text, edge as usize, is_all)).map(|(_, end)| end);
+            let last =
+                edge.and_then(|edge| self.line_end.first(text, edge as usize, is_all)).map(|line_end| line_end.end);
             let last = last.or(is_all.then_some(len));
             self.is_done = last.is_some();
             if let Some(cut) = last.or_else(|| self.line_end.whole_lines(text)) {

@@ -14,6 +14,7 @@
 //! takes a piece apart, and is compiled into one loop with the mapper.
 
 mod files;
+mod key_value;
 mod line_reader;
 mod nline;
 mod sequence;
@@ -22,13 +23,14 @@ mod text;
 mod whole_file;
 
 pub use files::{InputFile, Inputs};
+pub use key_value::{KeyValueTextInputFormat, Separated};
 pub use nline::NLineInputFormat;
 pub use sequence::{SequenceFileAsTextInputFormat, SequenceFileInputFormat};
 pub use split::{Origin, Split};
-pub use text::{KeyValueTextInputFormat, TextInputFormat};
+pub use text::TextInputFormat;
 pub use whole_file::WholeFileInputFormat;
 
-use crate::writable::{Ref, Writable};
+use crate::writable::{Ref, Writable, printed};
 use crate::{JobConf, Result};
 
 /// A way to cut a job's input into splits, and to read each.
@@ -68,11 +70,13 @@ pub trait Parser: Send + Sync + 'static {
     /// The records' value.
     type Value: Writable;
 
-    /// Whether an error shows a record's key as well as its value. It does not if the key is only a position.
-    const KEY_IS_TEXT: bool = true;
-
     /// Calls `each` with every record of the piece, and stops at the first error.
     fn parse(&self, piece: &Piece, each: impl FnMut(Ref<Self::Key>, Ref<Self::Value>) -> Result<()>) -> Result<()>;
+
+    /// A record's text, for an error.
+    fn show(&self, key: Ref<Self::Key>, value: Ref<Self::Value>) -> Vec<u8> {
+        [printed::<Self::Key>(key), printed::<Self::Value>(value)].join(&b'\t')
+    }
 
     /// What an error calls a record.
     fn noun(&self) -> &'static str {

@@ -1,10 +1,11 @@
 //! Lines of text.
 
 use howdah_fs::codec::Codec;
+use memchr::memchr;
 
 use super::line_reader::{LineEnd, LineReader};
 use super::{InputFormat, Inputs, Parser, Piece, PieceReader, Split};
-use crate::scan::lines;
+use crate::scan::{LineFinder, Span};
 use crate::{JobConf, Result, Text};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
@@ -14,10 +15,6 @@ const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 /// LF, CR and CRLF end a line, unless `textinputformat.record.delimiter` is set. A byte order mark at the start of a
 /// file is dropped. A file is decompressed if its extension is a codec's.
 pub struct TextInputFormat;
-
-/// Each line is a key and a value, on either side of its first tab or of
-/// `mapreduce.input.keyvaluelinerecordreader.key.value.separator`. A line without one is all key.
-pub struct KeyValueTextInputFormat;
 
 impl InputFormat for TextInputFormat {
     type Parser = LineParser;
@@ -48,97 +45,73 @@ pub struct LineParser {
 impl Parser for LineParser {
     type Key = i64;
     type Value = Text;
-    const KEY_IS_TEXT: bool = false;
 
     #[inline(always)]
     fn parse(&self, piece: &Piece, mut each: impl FnMut(i64, &[u8]) -> Result<()>) -> Result<()> {
-        let is_first = self.begins_file && piece.offset == 0;
-        let text = piece.bytes.strip_prefix(BYTE_ORDER_MARK).filter(|_| is_first).unwrap_or(&piece.bytes);
-        let base = (piece.offset + (piece.bytes.len() - text.len()) as u64) as i64;
-        let mut offset = piece.offset as i64;
-        if !matches!(self.line_end, LineEnd::Newline) || self.skipped_from != usize::MAX {
-            return self.parse_unusual(text, base, offset, &mut each);
-        }
-        let mut lines = lines(text);
-        while let Some(line) = lines.next() {
-            each(offset, line)?;
-            offset = base + lines.offset() as i64;
+        let (text, mut finder) = self.spans(piece, None);
+        let (base, mut spans) = ((piece.offset + (piece.bytes.len() - text.len()) as u64) as i64, Vec::new());
+        while finder.find(&mut spans) {
+            for span in &spans {
+                // The first line of a file starts at 0, even after a byte order mark.
+                let offset = if span.start == 0 { piece.offset as i64 } else { base + span.start as i64 };
+                each(offset, &text[span.start..span.end])?;
+            }
         }
         Ok(())
     }
 
+    fn show(&self, _offset: i64, line: &[u8]) -> Vec<u8> {
+        line.to_vec()
+    }
+
     fn noun(&self) -> &'static str {
-        if matches!(self.line_end, LineEnd::Newline) && self.skipped_from == usize::MAX { "line" } else { "record" }
+        if self.is_usual() { "line" } else { "record" }
     }
 }
 
 impl LineParser {
-    /// `base` is the offset of `text`, and `offset` the key of its first line.
-    #[inline(always)]
-    fn parse_unusual(
-        &self,
-        text: &[u8],
-        base: i64,
-        mut offset: i64,
-        each: &mut impl FnMut(i64, &[u8]) -> Result<()>,
-    ) -> Result<()> {
-        let (mut lines, mut start) = (lines(text), 0);
-        while start < text.len() {
-            let (line, next) = match &self.line_end {
-                LineEnd::Newline => (lines.next().unwrap_or_default(), lines.offset()),
-                LineEnd::Delimiter(finder) => match finder.find(&text[start..]) {
-                    Some(len) => (&text[start..start + len], start + len + finder.needle().len()),
-                    None => (&text[start..], text.len()),
-                },
-            };
-            if next - start < self.skipped_from {
-                each(offset, line)?;
+    /// The piece's text, and what finds the records in it.
+    pub(super) fn spans<'a>(&'a self, piece: &'a Piece, separator: Option<u8>) -> (&'a [u8], Spans<'a>) {
+        let is_first = self.begins_file && piece.offset == 0;
+        let text = piece.bytes.strip_prefix(BYTE_ORDER_MARK).filter(|_| is_first).unwrap_or(&piece.bytes);
+        (
+            text,
+            if self.is_usual() {
+                Spans::Usual(LineFinder::new(text, separator))
+            } else {
+                Spans::Unusual { parser: self, text, separator, start: 0 }
+            },
+        )
+    }
+
+    fn is_usual(&self) -> bool {
+        matches!(self.line_end, LineEnd::Newline) && self.skipped_from == usize::MAX
+    }
+}
+
+/// Finds the records of a piece, some at a time.
+pub(super) enum Spans<'a> {
+    Usual(LineFinder<'a>),
+    Unusual { parser: &'a LineParser, text: &'a [u8], separator: Option<u8>, start: usize },
+}
+
+impl Spans<'_> {
+    /// Replaces `spans` with the places of the next records, and tells whether there are any.
+    pub fn find(&mut self, spans: &mut Vec<Span>) -> bool {
+        match self {
+            Self::Usual(finder) => finder.find(spans),
+            Self::Unusual { parser, text, separator, start } => {
+                spans.clear();
+                while *start < text.len() && spans.len() < 256 {
+                    let found = parser.line_end.first(text, *start, true);
+                    let (end, next) = found.map_or((text.len(), text.len()), |found| (found.start, found.end));
+                    let key_end =
+                        separator.and_then(|byte| memchr(byte, &text[*start..end])).map_or(end, |len| *start + len);
+                    spans.extend((next - *start < parser.skipped_from).then_some(Span { start: *start, key_end, end }));
+                    *start = next;
+                }
             }
-            (start, offset) = (next, base + next as i64);
         }
-        Ok(())
-    }
-}
-
-impl InputFormat for KeyValueTextInputFormat {
-    type Parser = KeyValueParser;
-
-    fn splits(&self, inputs: &Inputs) -> Result<Vec<Split>> {
-        TextInputFormat.splits(inputs)
-    }
-
-    fn open(&self, split: &Split, conf: &JobConf) -> Result<(Box<dyn PieceReader>, KeyValueParser)> {
-        const KEY: &str = "mapreduce.input.keyvaluelinerecordreader.key.value.separator";
-        // Hadoop takes the first character of a longer separator, and so does this.
-        let separator = conf.get(KEY)?.and_then(|text| text.chars().next()).unwrap_or('\t').to_string().into_bytes();
-        let (reader, lines) = TextInputFormat.open(split, conf)?;
-        Ok((reader, KeyValueParser { lines, separator }))
-    }
-}
-
-/// See [`KeyValueTextInputFormat`].
-pub struct KeyValueParser {
-    lines: LineParser,
-    separator: Vec<u8>,
-}
-
-impl Parser for KeyValueParser {
-    type Key = Text;
-    type Value = Text;
-
-    #[inline(always)]
-    fn parse(&self, piece: &Piece, mut each: impl FnMut(&[u8], &[u8]) -> Result<()>) -> Result<()> {
-        self.lines.parse(piece, |_, line| {
-            let key_len = match self.separator[..] {
-                [byte] => crate::scan::fields(line, byte).next().map(<[u8]>::len),
-                _ => memchr::memmem::find(line, &self.separator),
-            };
-            let (key, rest) = line.split_at(key_len.unwrap_or(line.len()));
-            each(key, rest.get(self.separator.len()..).unwrap_or_default())
-        })
-    }
-
-    fn noun(&self) -> &'static str {
-        self.lines.noun()
+        !spans.is_empty()
     }
 }

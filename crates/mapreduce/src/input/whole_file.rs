@@ -60,4 +60,8 @@ impl Parser for WholeFileParser {
     fn parse(&self, piece: &Piece, mut each: impl FnMut(&[u8], &[u8]) -> Result<()>) -> Result<()> {
         each(self.uri.as_bytes(), &piece.bytes)
     }
+
+    fn show(&self, _uri: &[u8], bytes: &[u8]) -> Vec<u8> {
+        bytes[..bytes.len().min(1024)].to_vec()
+    }
 }

@@ -118,10 +118,10 @@ impl PartFile {
         if file.open.is_none() && (!chunk.bytes.is_empty() || is_last && !self.layout.framing().is_lazy) {
             self.create(file, &path)?;
         }
-        file.append(&chunk).map_err(|cause| cannot_write(&path, cause))?;
+        file.append(&chunk).map_err(cannot_write)?;
         self.runtime.return_buffer(chunk.bytes);
         if is_last {
-            file.close().map_err(|cause| cannot_write(&path, cause))?;
+            file.close().map_err(cannot_write)?;
             self.runtime.counters.lock().add_standard(Counter::BytesWritten, file.len);
             if let Some(timer) = file.timer.take() {
                 timer.stop(&self.runtime, || self.name.clone());
@@ -137,7 +137,7 @@ impl PartFile {
         let header = self.compress(framing.header.clone(), END)?;
         let (writer, _) = file.open.insert((path.create()?, joiner));
         file.len += start.len() as u64;
-        writer.write_all(&start).and_then(|()| file.append(&header)).map_err(|cause| cannot_write(path, cause))
+        writer.write_all(&start).and_then(|()| file.append(&header)).map_err(cannot_write)
     }
 }
 
@@ -169,7 +169,7 @@ impl File {
     }
 }
 
-fn cannot_write(path: &Path, cause: io::Error) -> Error {
+fn cannot_write(cause: io::Error) -> Error {
     let way_out = if cause.kind() == io::ErrorKind::StorageFull { "; make room, or write to another disk" } else { "" };
-    Error::new(format!("cannot write {path}: {cause}{way_out}"))
+    Error::new(format!("{cause}{way_out}"))
 }

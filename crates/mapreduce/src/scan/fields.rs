@@ -33,14 +33,24 @@ impl<'a> Iterator for Fields<'a> {
     #[inline(always)]
     fn next(&mut self) -> Option<&'a [u8]> {
         self.rest()?;
-        while self.ends == 0 {
-            self.base += 64;
-            self.ends = mask_or_end(&self.line[self.base..], [self.separator]);
+        if self.ends == 0 {
+            (self.base, self.ends) = next_mask(self.line, self.base, self.separator);
         }
         let end = self.base + self.ends.trailing_zeros() as usize;
         self.ends &= self.ends - 1;
         let field = &self.line[self.start..end];
         self.start = end + 1;
         Some(field)
+    }
+}
+
+/// The first 64 bytes after those at `base` that have a separator or the end: where they start, and their mask.
+#[inline(never)]
+fn next_mask(line: &[u8], mut base: usize, separator: u8) -> (usize, u64) {
+    loop {
+        base += 64;
+        if let ends @ 1.. = mask_or_end(&line[base..], [separator]) {
+            return (base, ends);
+        }
     }
 }

@@ -18,6 +18,7 @@ mod tests;
 mod words;
 
 pub use fields::{Fields, fields};
+pub(crate) use lines::{LineFinder, Span};
 pub use lines::{Lines, lines};
 pub use numbers::{decimal, integer};
 pub use words::{Words, words};

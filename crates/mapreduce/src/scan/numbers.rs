@@ -1,19 +1,20 @@
 //! Numbers in text. One of up to eight bytes is read within a register, with no branch on its sign or length.
 
+use std::hint::select_unpredictable;
 use std::str::FromStr;
 
-use super::simd::load_padded;
+use super::simd::load_start;
 
 const ONES: u64 = u64::from_le_bytes([1; 8]);
 
 /// The integer that `text` spells, with an optional sign and no spaces.
 #[inline(always)]
 pub fn integer(text: &[u8]) -> Option<i64> {
-    if text.len() <= 8 {
-        let (negative, word, len) = unsigned(text);
-        if let Some(n) = digits(word, len) {
-            return Some(if negative { -n } else { n });
-        }
+    if let Some((negative, values)) = digit_values(text)
+        && text.len() > usize::from(negative)
+        && let Some(n) = value_of(values)
+    {
+        return Some(if negative { -n } else { n });
     }
     parse(text)
 }
@@ -22,53 +23,65 @@ pub fn integer(text: &[u8]) -> Option<i64> {
 /// `NaN`, `inf` and what is too large.
 #[inline(always)]
 pub fn decimal(text: &[u8]) -> Option<f64> {
-    /// By the number of bytes from the point to the end, and again with a minus sign.
-    static DIVISORS: [[f64; 16]; 2] = {
-        let mut divisors = [[1.0; 16], [-1.0; 16]];
-        let mut n = 2;
-        while n < 16 {
-            divisors[0][n] = divisors[0][n - 1] * 10.0;
-            divisors[1][n] = -divisors[0][n];
-            n += 1;
-        }
-        divisors
-    };
-    if text.len() < 8 {
-        let (negative, word, len) = unsigned(text);
-        // Of the bytes that belong here, only digits have bit 4. The padding has not, so there is always a "point".
-        let point = (!word & (0x10 * ONES)).trailing_zeros() / 8;
-        let before = (1u64 << (8 * (point % 8))) - 1;
-        let has_point = (word >> (8 * (point % 8))) as u8 == b'.';
-        let joined = word & before | (word >> 8) & !before;
-        if let Some(n) = digits(joined, len - u32::from(has_point)) {
-            // Both operands are exact, so the quotient is correctly rounded.
-            return Some(n as f64 / DIVISORS[usize::from(negative)][(len - point) as usize % 16]);
+    const POINT: u8 = b'.' ^ b'0';
+    if let Some((negative, values)) = digit_values(text) {
+        // A column tends to have the same number of decimals in each row, so these branches are well predicted.
+        let read = match values.to_le_bytes() {
+            [.., POINT, _] => with_decimals(values, 1, negative),
+            [.., POINT, _, _] => with_decimals(values, 2, negative),
+            bytes => match bytes.iter().rev().position(|&byte| byte == POINT) {
+                Some(0) => None,
+                Some(decimals) => with_decimals(values, decimals, negative),
+                None if text.len() > usize::from(negative) => value_of(values).map(|n| n as f64 * divisor(0, negative)),
+                None => None,
+            },
+        };
+        if read.is_some() {
+            return read;
         }
     }
     parse(text).filter(|n: &f64| n.is_finite())
 }
 
-/// Whether there is a minus sign, and the bytes after it with their number.
+/// The number whose point is that many bytes from the top of `values`.
 #[inline(always)]
-fn unsigned(text: &[u8]) -> (bool, u64, u32) {
-    let word = load_padded(text) as u64;
-    let negative = word as u8 == b'-';
-    (negative, word >> (8 * u32::from(negative)), text.len() as u32 - u32::from(negative))
+fn with_decimals(values: u64, decimals: usize, negative: bool) -> Option<f64> {
+    let after_point = !(u64::MAX >> (8 * decimals));
+    let n = value_of(values & after_point | values << 8 & !after_point)?;
+    // Both operands are exact, so the quotient is correctly rounded.
+    Some(n as f64 / divisor(decimals, negative))
 }
 
-/// The value of the lowest `len` bytes of `word`, if they are one to eight digits.
 #[inline(always)]
-fn digits(word: u64, len: u32) -> Option<i64> {
-    let values = (word ^ (0x30 * ONES)).checked_shl(64 - 8 * len)?;
+fn divisor(decimals: usize, negative: bool) -> f64 {
+    let power: f64 = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7][decimals];
+    f64::from_bits(power.to_bits() | u64::from(negative) << 63)
+}
+
+/// For one to eight bytes: whether the first is a minus sign, and the others' values as digits, the last one highest.
+#[inline(always)]
+fn digit_values(text: &[u8]) -> Option<(bool, u64)> {
+    if !(1..=8).contains(&text.len()) {
+        return None;
+    }
+    let values = load_start(text) as u64 ^ (0x30 * ONES);
+    let negative = values as u8 == b'-' ^ b'0';
+    Some((negative, select_unpredictable(negative, values & !0xff, values) << (64 - 8 * text.len())))
+}
+
+/// The number whose digits are these bytes, the lowest first, if each is one.
+#[inline(always)]
+fn value_of(values: u64) -> Option<i64> {
     if (values.wrapping_add(0x76 * ONES) | values) & (0x80 * ONES) != 0 {
         return None;
     }
-    let pairs = values.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
-    let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
-    Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64)
+    // Every second byte becomes a pair of digits. The two products then add the four pairs up in their high halves.
+    let pairs = values * 10 + (values >> 8);
+    let scale = |pairs: u64, by: u64| (pairs & 0xff_0000_00ff).wrapping_mul(by);
+    Some((scale(pairs, 1_000_000 << 32 | 100).wrapping_add(scale(pairs >> 16, 10_000 << 32 | 1)) >> 32) as i64)
 }
 
-#[inline(never)]
+#[cold]
 fn parse<T: FromStr>(text: &[u8]) -> Option<T> {
     str::from_utf8(text).ok()?.parse().ok()
 }

@@ -32,12 +32,26 @@ fn lines_end_at_lf_cr_and_crlf() {
 }
 
 #[test]
-fn every_instruction_set_finds_the_same_line_ends() {
-    for_texts(b"a\n\r\x8a", 5000, 300, |text| {
-        let expected: Vec<_> = memchr::memchr2_iter(b'\n', b'\r', text).filter(|&at| at < simd::STRETCH).collect();
-        for find in simd::line_end_finders() {
+fn a_key_ends_at_the_first_separator() {
+    for_texts(b"a\n\r,", 9000, 300, |text| {
+        let (mut finder, mut spans, mut keys) = (LineFinder::new(text, Some(b',')), Vec::new(), Vec::new());
+        while {
+            finder.find(&mut spans);
+            !spans.is_empty()
+        } {
+            keys.extend(spans.iter().map(|span| &text[span.start..span.key_end]));
+        }
+        assert!(lines(text).filter_map(|line| line.split(|&byte| byte == b',').next()).eq(keys));
+    });
+}
+
+#[test]
+fn every_instruction_set_finds_the_same_positions() {
+    for_texts(b"a\n\r\0\x8a", 5000, 300, |text| {
+        let expected: Vec<_> = memchr::memchr3_iter(b'\n', b'\r', 0, text).filter(|&at| at < simd::STRETCH).collect();
+        for find in simd::finders() {
             let mut positions = [0; _];
-            let found = find(text, &mut positions);
+            let found = find(text, *b"\n\r\0", &mut positions);
             assert!(positions[..found].iter().map(|&at| usize::from(at)).eq(expected.iter().copied()));
         }
     });

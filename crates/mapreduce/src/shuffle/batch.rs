@@ -1,10 +1,12 @@
 //! A few hundred records on their way from a mapper to the shuffle.
 //!
 //! Writing one inlines into the mapper's loop. Handing over a whole batch pays for one dynamic call, and lets the hash
-//! table fetch the slots of many keys at once.
+//! table fetch the places of many keys at once.
+
+use bytemuck::{Pod, Zeroable};
 
 use crate::Result;
-use crate::scan::simd::load_padded;
+use crate::writable::Short;
 
 /// The most records in a batch.
 pub const CAPACITY: usize = 256;
@@ -12,90 +14,93 @@ pub const CAPACITY: usize = 256;
 /// A batch of large records is handed over at this many bytes.
 const FULL_BYTES: usize = 16 << 10;
 
-/// The longest key that is held inline.
-const SHORT: usize = 15;
-
-/// The last byte of a key that is held elsewhere.
-pub const LONG_TAG: u8 = 0xff;
-
 /// Whatever takes a mapper's records.
 pub trait Absorb {
     fn absorb(&mut self, batch: &Batch) -> Result<()>;
 }
 
-/// A key in 16 bytes, of which the last is never zero. A short key is its bytes, zeros, and its length plus one.
-/// A long one is two numbers that locate it, and [`LONG_TAG`].
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-#[repr(align(8))]
-pub struct PackedKey([u8; 16]);
+/// Some bytes, in two words. The last byte is the length of up to 15 that are held here, with zeros after them.
+/// Anything greater is a tag, and the words then locate the bytes for whoever chose that tag.
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Cell {
+    pub low: u64,
+    pub high: u64,
+}
 
-impl PackedKey {
+impl Cell {
     #[inline(always)]
-    fn short(key: &[u8]) -> Self {
-        Self((load_padded(key) | (key.len() as u128 + 1) << 120).to_le_bytes())
+    fn short(bytes: Short) -> Self {
+        Self { low: bytes.bits() as u64, high: (bytes.bits() >> 64) as u64 | (bytes.len() as u64) << 56 }
     }
 
     #[inline(always)]
-    pub fn long(low: u64, high: usize) -> Self {
-        Self((u128::from(low) | (high as u128) << 64 | u128::from(LONG_TAG) << 120).to_le_bytes())
+    pub fn long(tag: u8, low: u64, high: usize) -> Self {
+        Self { low, high: high as u64 | u64::from(tag) << 56 }
     }
 
+    /// The bytes, or the two numbers that locate them.
     #[inline(always)]
-    pub fn words(self) -> (u64, u64) {
-        let both = u128::from_le_bytes(self.0);
-        (both as u64, (both >> 64) as u64)
-    }
-
-    /// Whether this is the default, which is no key.
-    #[inline(always)]
-    pub fn is_vacant(self) -> bool {
-        self.0[15] == 0
-    }
-
-    /// A short key's bytes, or a long key's two numbers.
-    #[inline(always)]
-    pub fn unpack(&self) -> Result<&[u8], (u64, usize)> {
-        let (low, high) = self.words();
-        self.0.get(..usize::from(self.0[15]).wrapping_sub(1)).ok_or((low, (high << 8 >> 8) as usize))
+    pub fn open(&self) -> Result<&[u8], (u64, usize)> {
+        let held = &bytemuck::bytes_of(self)[..Short::MAX];
+        held.get(..(self.high >> 56) as usize).ok_or((self.low, (self.high << 8 >> 8) as usize))
     }
 }
 
 pub struct Batch {
-    keys: [PackedKey; CAPACITY],
-    /// Record `n`'s value is `values[value_ends[n]..value_ends[n + 1]]`.
-    value_ends: [usize; CAPACITY + 1],
+    keys: [Cell; CAPACITY],
+    values: [Cell; CAPACITY],
     len: usize,
-    long_keys: Vec<u8>,
-    values: Vec<u8>,
+    /// The length at which it must be handed over.
+    full_len: usize,
+    /// The keys and values that do not fit in a cell. Such a cell has their start and length.
+    long: Vec<u8>,
+    has_long_keys: bool,
 }
 
 impl Batch {
+    const TAG: u8 = 0xff;
+
     pub fn new() -> Self {
-        Self { keys: [PackedKey::default(); _], value_ends: [0; _], len: 0, long_keys: Vec::new(), values: Vec::new() }
+        let cells = [Cell::zeroed(); _];
+        Self { keys: cells, values: cells, len: 0, full_len: CAPACITY, long: Vec::new(), has_long_keys: false }
     }
 
-    /// Adds a record, whose value `pack` appends. Returns whether the batch must now be handed over.
+    /// Adds a record. `pack` appends its value, unless that is `short`. Returns whether the batch is now full.
     #[inline(always)]
-    pub fn push(&mut self, key: &[u8], pack: impl FnOnce(&mut Vec<u8>)) -> bool {
+    pub fn push(&mut self, key: &[u8], short: Option<Short>, pack: impl FnOnce(&mut Vec<u8>)) -> bool {
         let n = self.len % CAPACITY;
-        self.keys[n] = if key.len() <= SHORT { PackedKey::short(key) } else { self.hold(key) };
-        pack(&mut self.values);
-        self.value_ends[n + 1] = self.values.len();
+        match short {
+            Some(value) => self.values[n] = Cell::short(value),
+            None => self.values[n] = self.hold(pack),
+        }
+        match Short::from_bytes(key) {
+            Some(key) => self.keys[n] = Cell::short(key),
+            None => self.hold_key(n, key),
+        }
         self.len = n + 1;
-        (n + 1 == CAPACITY) | (self.bytes() >= FULL_BYTES)
+        n + 1 >= self.full_len
     }
 
     #[inline(never)]
-    fn hold(&mut self, key: &[u8]) -> PackedKey {
-        let start = self.long_keys.len();
-        self.long_keys.extend_from_slice(key);
-        PackedKey::long(start as u64, key.len())
+    fn hold_key(&mut self, n: usize, key: &[u8]) {
+        self.keys[n] = self.hold(|long| long.extend_from_slice(key));
+        self.has_long_keys = true;
+    }
+
+    #[inline(always)]
+    fn hold(&mut self, append: impl FnOnce(&mut Vec<u8>)) -> Cell {
+        let start = self.long.len();
+        append(&mut self.long);
+        if self.long.len() >= FULL_BYTES {
+            self.full_len = 0;
+        }
+        Cell::long(Self::TAG, start as u64, self.long.len() - start)
     }
 
     pub fn clear(&mut self) {
-        self.len = 0;
-        self.long_keys.clear();
-        self.values.clear();
+        (self.len, self.full_len, self.has_long_keys) = (0, CAPACITY, false);
+        self.long.clear();
     }
 
     #[inline]
@@ -103,28 +108,32 @@ impl Batch {
         self.len
     }
 
-    /// The size of the values and of the keys that are not inline.
-    #[inline(always)]
-    pub fn bytes(&self) -> usize {
-        self.long_keys.len() + self.values.len()
-    }
-
-    #[inline(always)]
-    pub fn packed_keys(&self) -> &[PackedKey] {
-        &self.keys[..self.len]
+    /// The size of the keys and values that do not fit in a cell.
+    pub fn long_bytes(&self) -> usize {
+        self.long.len()
     }
 
     pub fn has_long_keys(&self) -> bool {
-        !self.long_keys.is_empty()
+        self.has_long_keys
+    }
+
+    #[inline(always)]
+    pub fn key_cells(&self) -> &[Cell] {
+        &self.keys[..self.len]
     }
 
     #[inline(always)]
     pub fn key(&self, n: usize) -> &[u8] {
-        self.keys[n].unpack().unwrap_or_else(|(start, len)| &self.long_keys[start as usize..][..len])
+        self.bytes(&self.keys[n % CAPACITY])
     }
 
     #[inline(always)]
     pub fn value(&self, n: usize) -> &[u8] {
-        &self.values[self.value_ends[n]..self.value_ends[n + 1]]
+        self.bytes(&self.values[n % CAPACITY])
+    }
+
+    #[inline(always)]
+    fn bytes<'a>(&'a self, cell: &'a Cell) -> &'a [u8] {
+        cell.open().unwrap_or_else(|(start, len)| &self.long[start as usize..][..len])
     }
 }

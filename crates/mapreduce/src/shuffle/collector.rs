@@ -3,8 +3,9 @@
 use std::mem;
 use std::sync::Arc;
 
-use super::aggregate::{Aggregate, Gather};
+use super::aggregate::Aggregate;
 use super::batch::{Absorb, Batch};
+use super::gather::Gather;
 use super::sorter::Sorter;
 use super::{Position, Store};
 use crate::input::Split;
@@ -14,7 +15,7 @@ use crate::{Result, Task};
 const TRIAL_KEYS: usize = 1 << 15;
 
 /// About what a key takes in a table, counting its empty slots.
-const BYTES_PER_KEY: usize = 128;
+const BYTES_PER_KEY: usize = 64;
 
 /// Past this many keys every probe misses the cache, and sorting is no slower.
 const MOST_KEYS: usize = 8 << 20;
@@ -121,7 +122,7 @@ impl Collector {
             key.clear();
             self.store.partitions().choose(batch.key(n), batch.value(n), &mut scratch)?.append_to(&mut key);
             key.extend_from_slice(batch.key(n));
-            prefixed.push(&key, |values| values.extend_from_slice(batch.value(n)));
+            prefixed.push(&key, None, |values| values.extend_from_slice(batch.value(n)));
         }
         self.take(&prefixed)
     }

@@ -23,6 +23,7 @@ mod batch;
 mod buffer;
 mod collector;
 mod cursor;
+mod gather;
 mod groups;
 mod index;
 mod merge;

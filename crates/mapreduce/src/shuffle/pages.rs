@@ -16,8 +16,18 @@ pub fn zeroed(len: usize) -> Result<MmapMut> {
     Ok(pages)
 }
 
+/// Makes room for `len` items. The room grows fourfold, since what is not used costs nothing and moving does.
+pub fn reserve<T>(items: &mut Vec<T>, len: usize) {
+    if len > items.capacity() {
+        let mut larger = Vec::with_capacity(len.max(4 * items.len()));
+        prefer_huge(larger.spare_capacity_mut());
+        larger.append(items);
+        *items = larger;
+    }
+}
+
 /// Asks for huge pages under memory that has not been touched yet.
-pub fn prefer_huge<T>(memory: &[T]) {
+fn prefer_huge<T>(memory: &[T]) {
     #[cfg(target_os = "linux")]
     if size_of_val(memory) >= 2 * HUGE_PAGE {
         let start = memory.as_ptr().cast::<u8>();

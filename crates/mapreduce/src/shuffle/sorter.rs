@@ -88,7 +88,7 @@ impl Sorter {
         self.flush()?;
         // A combiner reads a copy of the buffer.
         let most = self.store.budget().sort_buffer >> u8::from(self.store.rules().combiner.is_some());
-        let wanted = (self.stored_bytes / 4).max(FIRST_CAPACITY).next_power_of_two();
+        let wanted = (self.stored_bytes / 16).max(FIRST_CAPACITY).next_power_of_two();
         let wanted = wanted.min(most).min(Buffer::MAX_CAPACITY).max(needed);
         if !(wanted..2 * wanted).contains(&self.buffer.capacity()) {
             self.buffer = Buffer::new(wanted)?;

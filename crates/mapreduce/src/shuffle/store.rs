@@ -11,8 +11,8 @@ use super::run::{Run, RunWriter, Written};
 use super::sort::common_prefix;
 use super::spill::{Resident, SpillFile};
 use super::{Groups, KeyRange, Merge, Partitions, Rules, ranges};
+use crate::Result;
 use crate::execute::{Budget, Runtime};
-use crate::{Error, Result};
 
 /// A range is about this much work, unless it takes more to make up for opening every run.
 const RANGE_WEIGHT: u64 = 4 << 20;
@@ -164,7 +164,8 @@ impl<'a> Sorted<'a> {
     pub fn save(&self, range: &KeyRange, path: &Path) -> Result<()> {
         let mut file = BufWriter::with_capacity(self.store.budget().chunk, path.create()?);
         let written = self.copy(range, RunWriter::new(&mut file, self.store.stride()))?;
-        file.write_all(&written.trailer()).and_then(|()| file.flush()).map_err(|cause| Error::new(cause).at(path))
+        file.write_all(&written.trailer())?;
+        Ok(file.flush()?)
     }
 
     /// Frees the runs on all threads, since unmapping gigabytes takes a while.

@@ -1,209 +1,275 @@
 //! A hash table from keys to a little state, which takes a batch at a time.
 //!
-//! Slots are probed linearly, and hold keys of up to 15 bytes themselves. A slot with a longer key holds its hash and
-//! its place in an arena. A key that is found away from its first slot changes places with the one there, so that
-//! common keys are found at the first try. Once the table outgrows the cache, slots are prefetched well ahead.
+//! ```text
+//! index     | 0 | tag, 2 | 0 | 0 | tag, 1 | tag, 3 | 0 |     four bytes a slot, probed linearly
+//! entries   | key, state | key, state | key, state |         in the order in which the keys first came
+//! ```
+//!
+//! Common keys come early, so their entries lie together and stay in the cache, and they get the first slot that they
+//! try. A batch is looked up in passes, each of which prefetches what the next one reads. An entry holds a key of up
+//! to 15 bytes itself; for a longer one it has the hash and a place in an arena.
 
 use std::hash::{BuildHasher, Hasher};
-use std::mem;
 
 use foldhash::fast::RandomState;
 
-use super::batch::{Batch, CAPACITY, PackedKey};
+use super::batch::{Batch, CAPACITY, Cell};
 use super::pages;
 use crate::Result;
 use crate::scan::simd::prefetch;
 
-/// A table no larger than this stays in the cache. It is kept sparse, since a collision costs more than a cache hit.
-const CACHED_BYTES: usize = 256 << 10;
+/// An index with no more slots than this stays in the cache. It is kept sparse, and is not prefetched.
+const CACHED_SLOTS: usize = 32 << 10;
 
-/// How many records ahead a slot is prefetched.
-const AHEAD: usize = 32;
+/// Entries are numbered in 31 bits, with a few left for the tag.
+const MOST_SLOTS: usize = 1 << 28;
 
-#[derive(Default)]
-struct Slot<S> {
-    key: PackedKey,
-    state: S,
+/// Not the tag of a batch's long keys, so that no such cell equals an entry's.
+const TAG: u8 = 0xfe;
+
+pub struct Entry<S> {
+    key: Cell,
+    pub state: S,
+}
+
+/// Where a record's key is.
+#[derive(Clone, Copy)]
+pub struct Found(u32);
+
+impl Found {
+    const NEW: u32 = 1 << 31;
+
+    #[inline(always)]
+    pub fn number(self) -> usize {
+        (self.0 & !Self::NEW) as usize
+    }
+
+    /// Whether this record brought the key, whose state is therefore the default.
+    #[inline(always)]
+    pub fn is_new(self) -> bool {
+        self.0 >= Self::NEW
+    }
 }
 
 pub struct Table<S> {
-    /// Their number is a power of two, and at most half of them are in use.
-    slots: Vec<Slot<S>>,
-    len: usize,
+    /// A slot is 0, or has an entry's number plus one in the bits that number the slots and some of the key's hash in
+    /// the rest. The length is a power of two, and at most half are in use.
+    index: Vec<u32>,
+    entries: Vec<Entry<S>>,
     /// The long keys, each after its length in four bytes.
     arena: Vec<u8>,
     hasher: KeyHasher,
-    hashes: Box<[u64; CAPACITY + AHEAD]>,
+    /// For each record of the batch at hand.
+    hashes: [u64; CAPACITY],
+    found: [Found; CAPACITY],
 }
 
 /// Seeded anew for each table, so that no input can be prepared to collide.
+#[derive(Clone)]
 struct KeyHasher {
     long: RandomState,
     seeds: (u64, u64),
 }
 
 impl KeyHasher {
+    const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+
     #[inline(always)]
-    fn short(&self, key: PackedKey) -> u64 {
-        let (low, high) = key.words();
-        let product = u128::from(low ^ self.seeds.0) * u128::from(high ^ self.seeds.1);
-        (product as u64 ^ (product >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    fn short(&self, key: Cell) -> u64 {
+        let product = u128::from(key.low ^ self.seeds.0) * u128::from(key.high ^ self.seeds.1);
+        (product as u64 ^ (product >> 64) as u64).wrapping_mul(Self::SPREAD)
     }
 
+    #[inline(always)]
     fn long(&self, key: &[u8]) -> u64 {
         let mut hasher = self.long.build_hasher();
         hasher.write(key);
-        hasher.finish().wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        hasher.finish().wrapping_mul(Self::SPREAD)
+    }
+}
+
+/// How a hash maps to the slots of an index of some size.
+#[derive(Clone, Copy)]
+struct Geometry {
+    shift: u32,
+    mask: u32,
+}
+
+impl Geometry {
+    fn of(index: &[u32]) -> Self {
+        Self { shift: 64 - index.len().ilog2(), mask: index.len() as u32 - 1 }
+    }
+
+    #[inline(always)]
+    fn home(self, hash: u64) -> usize {
+        (hash >> self.shift) as usize
+    }
+
+    #[inline(always)]
+    fn after(self, at: usize) -> usize {
+        (at + 1) & self.mask as usize
+    }
+
+    #[inline(always)]
+    fn slot(self, hash: u64, number: usize) -> u32 {
+        (hash as u32 & !self.mask) | (number as u32 + 1)
+    }
+
+    #[inline(always)]
+    fn may_hold(self, slot: u32, hash: u64) -> bool {
+        (slot ^ hash as u32) <= self.mask
+    }
+
+    /// The first entry whose tag matches, or a number that no entry has.
+    #[inline(always)]
+    fn guess(self, index: &[u32], hash: u64) -> Found {
+        let mut at = self.home(hash);
+        while !self.may_hold(index[at], hash) && index[at] != 0 {
+            at = self.after(at);
+        }
+        Found(self.number(index[at]))
+    }
+
+    /// No entry has the number of an empty slot.
+    #[inline(always)]
+    fn number(self, slot: u32) -> u32 {
+        (slot & self.mask).wrapping_sub(1)
     }
 }
 
 impl<S: Default> Table<S> {
-    pub const SLOT_BYTES: usize = size_of::<Slot<S>>();
-
     pub fn new() -> Self {
         let long = RandomState::default();
         let hasher = KeyHasher { seeds: (long.hash_one(1), long.hash_one(2)), long };
-        Self { slots: Vec::new(), len: 0, arena: Vec::new(), hasher, hashes: Box::new([0; _]) }
+        Self { index: Vec::new(), entries: Vec::new(), arena: Vec::new(), hasher, hashes: [0; _], found: [Found(0); _] }
     }
 
     pub fn len(&self) -> usize {
-        self.len
+        self.entries.len()
     }
 
     /// Grows so that `batch` fits, unless that would take more than `limit` bytes. An empty table always makes room.
     pub fn make_room(&mut self, batch: &Batch, limit: usize) -> bool {
-        let (len, bytes) = (self.len + batch.len(), self.slots.len() * Self::SLOT_BYTES);
-        let (needed, wanted) = (2 * len, if bytes < CACHED_BYTES { 16 * self.len } else { 0 });
-        // The arena doubles too, and both the old and the new slots exist while the keys move.
-        let arena = 2 * (self.arena.len() + batch.bytes());
-        let may_grow = 3 * bytes + arena <= limit || self.len == 0;
-        if needed.max(wanted) > self.slots.len() && may_grow {
-            self.grow((2 * self.slots.len()).max(4 * CAPACITY));
+        let len = self.len() + batch.len();
+        let arena = self.arena.len() + batch.long_bytes() + 4 * batch.len();
+        let slots = (2 * len).max((128 * self.len()).min(CACHED_SLOTS).min(limit / 32)).next_power_of_two();
+        // The entries or the arena exist twice while they move.
+        let bytes = 4 * slots.max(self.index.len()) + 2 * (len * size_of::<Entry<S>>() + arena);
+        if self.len() > 0 && (bytes > limit || slots > MOST_SLOTS) {
+            return false;
         }
-        needed <= self.slots.len() && (bytes + arena <= limit || self.len == 0)
-    }
-
-    fn grow(&mut self, capacity: usize) {
-        let mut slots = Vec::with_capacity(capacity);
-        pages::prefer_huge(slots.spare_capacity_mut());
-        slots.resize_with(capacity, Slot::default);
-        let shift = 64 - capacity.ilog2();
-        for slot in mem::replace(&mut self.slots, slots).into_iter().filter(|slot| !slot.key.is_vacant()) {
-            let hash = slot.key.unpack().map_or_else(|(hash, _)| hash, |_| self.hasher.short(slot.key));
-            let mut at = (hash >> shift) as usize;
-            while !self.slots[at].key.is_vacant() {
-                at = (at + 1) % capacity;
-            }
-            self.slots[at] = slot;
-        }
-    }
-
-    /// Calls `update` with each record's number and its key's state, and whether that is a new, default one.
-    /// There must be room for the batch.
-    #[inline(always)]
-    pub fn update(&mut self, batch: &Batch, mut update: impl FnMut(usize, &mut S, bool) -> Result<()>) -> Result<()> {
-        let Self { slots, len, arena, hasher, hashes } = self;
-        let (slots, keys) = (slots.as_mut_slice(), batch.packed_keys());
-        for (hash, &key) in hashes.iter_mut().zip(keys) {
-            *hash = hasher.short(key);
-        }
+        pages::reserve(&mut self.entries, len);
         if batch.has_long_keys() {
-            for n in (0..keys.len()).filter(|&n| keys[n].unpack().is_err()) {
-                hashes[n] = hasher.long(batch.key(n));
-            }
+            pages::reserve(&mut self.arena, arena);
         }
+        if slots > self.index.len() {
+            self.rebuild_index(slots);
+        }
+        true
+    }
 
-        let shift = 64 - slots.len().ilog2();
-        let first = slots.as_ptr();
-        let fetch = |hash: u64| {
-            let slot = first.wrapping_add((hash >> shift) as usize);
-            prefetch(slot);
-            prefetch(slot.wrapping_add(1).wrapping_byte_add(8));
-        };
-        let large = size_of_val(slots) > CACHED_BYTES;
-        if large {
-            hashes[..AHEAD].iter().copied().for_each(fetch);
+    fn rebuild_index(&mut self, slots: usize) {
+        self.index = Vec::new();
+        pages::reserve(&mut self.index, slots);
+        self.index.resize(slots, 0);
+        let geometry = Geometry::of(&self.index);
+        for (number, Entry { key, .. }) in self.entries.iter().enumerate() {
+            let hash = key.open().map_or_else(|(hash, _)| hash, |_| self.hasher.short(*key));
+            let mut at = geometry.home(hash);
+            while self.index[at] != 0 {
+                at = geometry.after(at);
+            }
+            self.index[at] = geometry.slot(hash, number);
         }
-        for (n, &key) in keys.iter().enumerate().take(CAPACITY) {
-            if large {
-                fetch(hashes[n + AHEAD]);
-            }
-            let home = (hashes[n] >> shift) as usize;
-            if slots[home].key == key && key.unpack().is_ok() {
-                update(n, &mut slots[home].state, false)?;
-                continue;
-            }
-            let (at, is_new) = match key.unpack() {
-                Ok(_) => find(slots, home, |held| held == key, || key),
-                Err(_) => {
-                    if large && let Err((_, start)) = slots[(hashes[n + AHEAD / 2] >> shift) as usize].key.unpack() {
-                        prefetch(arena.as_ptr().wrapping_add(start));
-                        prefetch(arena.as_ptr().wrapping_add(start + 48));
-                    }
-                    find_long(slots, home, arena, hashes[n], batch.key(n))
+    }
+
+    /// Finds or adds the key of each record. There must be room for the batch.
+    pub fn find(&mut self, batch: &Batch) -> (&[Found], &mut [Entry<S>]) {
+        let (keys, geometry, hasher) = (batch.key_cells(), Geometry::of(&self.index), self.hasher.clone());
+        // Nearly all guesses are right. A long key's is checked by `probe`.
+        let mut wrong = [0u64; CAPACITY / 64];
+        let (index, entries, found) = (&self.index[..], &self.entries[..], &mut self.found[..keys.len()]);
+        let is_right = |guess: Found, key: Cell| entries.get(guess.0 as usize).is_some_and(|entry| entry.key == key);
+        if index.len() <= CACHED_SLOTS && !batch.has_long_keys() {
+            for (n, (found, &key)) in found.iter_mut().zip(keys).enumerate() {
+                let hash = hasher.short(key);
+                *found = geometry.guess(index, hash);
+                if !is_right(*found, key) {
+                    self.hashes[n % CAPACITY] = hash;
+                    wrong[n % CAPACITY / 64] |= 1 << (n % 64);
                 }
-            };
-            *len += usize::from(is_new);
-            update(n, &mut slots[at].state, is_new)?;
-        }
-        Ok(())
-    }
-
-    /// Empties the table, and hands each key and state to `take`, in no order.
-    pub fn drain(&mut self, mut take: impl FnMut(&[u8], S) -> Result<()>) -> Result<()> {
-        // A stretch of the input may be far smaller than the one that made the table grow.
-        let is_sparse = mem::take(&mut self.len) * 64 < self.slots.len();
-        for slot in self.slots.iter_mut().filter(|slot| !slot.key.is_vacant()) {
-            let Slot { key, state } = mem::take(slot);
-            take(key.unpack().unwrap_or_else(|(_, start)| long_key(&self.arena, start)), state)?;
-        }
-        self.arena.clear();
-        if is_sparse {
-            self.slots = Vec::new();
-        }
-        Ok(())
-    }
-}
-
-/// The slot of the key that `is_key` recognises, and whether it had to be added.
-#[inline(always)]
-fn find<S>(
-    slots: &mut [Slot<S>],
-    home: usize,
-    is_key: impl Fn(PackedKey) -> bool,
-    new_key: impl FnOnce() -> PackedKey,
-) -> (usize, bool) {
-    let mut at = home;
-    loop {
-        let held = slots[at].key;
-        if is_key(held) {
-            // The other key stays reachable: every slot from its own first one to here is in use.
-            if at != home {
-                slots.swap(at, home);
             }
-            return (home, false);
+        } else {
+            let hashes = &mut self.hashes[..keys.len()];
+            for (n, (hash, key)) in hashes.iter_mut().zip(keys).enumerate() {
+                *hash = if key.open().is_ok() { hasher.short(*key) } else { hasher.long(batch.key(n)) };
+                prefetch(index.as_ptr().wrapping_add(geometry.home(*hash)));
+            }
+            for (found, &hash) in found.iter_mut().zip(&*hashes) {
+                *found = geometry.guess(index, hash);
+                let entry = entries.as_ptr().wrapping_add(found.0 as usize);
+                prefetch(entry);
+                prefetch(entry.wrapping_add(1).wrapping_byte_sub(1));
+            }
+            for (n, (&guess, &key)) in found.iter().zip(keys).enumerate() {
+                if !is_right(guess, key) {
+                    wrong[n % CAPACITY / 64] |= 1 << (n % 64);
+                    if let Some(Err((_, start))) = entries.get(guess.0 as usize).map(|entry| entry.key.open()) {
+                        prefetch(self.arena.as_ptr().wrapping_add(start));
+                        prefetch(self.arena.as_ptr().wrapping_add(start + 48));
+                    }
+                }
+            }
         }
-        if held.is_vacant() {
-            slots[at].key = new_key();
-            return (at, true);
+        for (word, mut bits) in wrong.into_iter().enumerate() {
+            while bits != 0 {
+                let n = 64 * word + bits.trailing_zeros() as usize;
+                self.found[n] = self.probe(keys[n], batch.key(n), self.hashes[n], geometry);
+                bits &= bits - 1;
+            }
         }
-        at = (at + 1) & (slots.len() - 1);
+        (&self.found[..keys.len()], &mut self.entries)
+    }
+
+    #[inline(always)]
+    fn probe(&mut self, cell: Cell, key: &[u8], hash: u64, geometry: Geometry) -> Found {
+        let is_short = cell.open().is_ok();
+        let mut at = geometry.home(hash);
+        while let slot @ 1.. = self.index[at] {
+            if geometry.may_hold(slot, hash) {
+                let held = &self.entries[geometry.number(slot) as usize].key;
+                if if is_short { *held == cell } else { held.low == hash && key_of(held, &self.arena) == key } {
+                    return Found(geometry.number(slot));
+                }
+            }
+            at = geometry.after(at);
+        }
+        let number = self.len();
+        self.index[at] = geometry.slot(hash, number);
+        let held = if is_short { cell } else { Cell::long(TAG, hash, self.arena.len()) };
+        if !is_short {
+            self.arena.extend_from_slice(&(key.len() as u32).to_ne_bytes());
+            self.arena.extend_from_slice(key);
+        }
+        self.entries.push(Entry { key: held, state: S::default() });
+        Found(number as u32 | Found::NEW)
+    }
+
+    /// Empties the table, and hands each key and state to `take`.
+    pub fn drain(&mut self, mut take: impl FnMut(&[u8], S) -> Result<()>) -> Result<()> {
+        // The next stretch of the input may be far smaller than the one that made the index grow.
+        self.index.truncate((4 * self.len()).next_power_of_two());
+        self.index.fill(0);
+        self.entries.drain(..).try_for_each(|Entry { key, state }| take(key_of(&key, &self.arena), state))?;
+        self.arena.clear();
+        Ok(())
     }
 }
 
-#[inline(never)]
-fn find_long<S>(slots: &mut [Slot<S>], home: usize, arena: &mut Vec<u8>, hash: u64, key: &[u8]) -> (usize, bool) {
-    let is_key = |held: PackedKey| matches!(held.unpack(), Err((h, start)) if h == hash && !held.is_vacant() && long_key(arena, start) == key);
-    let (at, is_new) = find(slots, home, is_key, || PackedKey::long(hash, arena.len()));
-    if is_new {
-        arena.extend_from_slice(&(key.len() as u32).to_le_bytes());
-        arena.extend_from_slice(key);
-    }
-    (at, is_new)
-}
-
-#[inline]
-fn long_key(arena: &[u8], start: usize) -> &[u8] {
-    let (len, rest) = arena[start..].split_at(4);
-    &rest[..bytemuck::pod_read_unaligned::<u32>(len) as usize]
+#[inline(always)]
+fn key_of<'a>(cell: &'a Cell, arena: &'a [u8]) -> &'a [u8] {
+    cell.open().unwrap_or_else(|(_, start)| {
+        let (len, rest) = arena[start..].split_at(4);
+        &rest[..bytemuck::pod_read_unaligned::<u32>(len) as usize]
+    })
 }

@@ -3,7 +3,7 @@
 use howdah_fs::sequence::vint;
 
 use super::key_reader::{ESCAPED_ZERO, TEXT_END};
-use super::{Key, KeyReader, Writable};
+use super::{Key, KeyReader, Short, Writable};
 
 /// Hadoop's `Text`. It is passed as `&[u8]`, and bytes that are not UTF-8 are kept as they are.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,7 +46,16 @@ impl Writable for Text {
 
     #[inline]
     fn size(value: &[u8]) -> usize {
-        value.len() + if value.len() < 128 { 1 } else { vint::size(value.len() as i64) }
+        if value.len() < 128 {
+            return 1 + value.len();
+        }
+        std::hint::cold_path();
+        vint::size(value.len() as i64) + value.len()
+    }
+
+    #[inline]
+    fn pack_short(value: &[u8]) -> Option<Short> {
+        Short::from_array([value.len() as u8])?.join(Short::from_bytes(value)?)
     }
 }
 

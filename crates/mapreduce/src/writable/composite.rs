@@ -1,6 +1,6 @@
 //! Keys and values that are made of others: tuples, and keys in decreasing order.
 
-use super::{Key, KeyReader, Writable};
+use super::{Key, KeyReader, Short, Writable};
 
 /// A key that sorts from the greatest to the least. It is passed, written and partitioned as `K` is.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -87,6 +87,11 @@ macro_rules! tuple {
             #[inline]
             fn pack(value: Self::Ref<'_>, out: &mut Vec<u8>) {
                 $($field::pack(value.$at, out);)*
+            }
+
+            #[inline]
+            fn pack_short(value: Self::Ref<'_>) -> Option<Short> {
+                Some(Short::default()$(.join($field::pack_short(value.$at)?)?)*)
             }
 
             #[inline]

@@ -16,6 +16,7 @@ mod composite;
 mod float_text;
 mod key_reader;
 mod numbers;
+mod short;
 pub(crate) mod varint;
 
 use std::any::type_name;
@@ -24,6 +25,7 @@ pub use bytes::{Bytes, Text};
 pub use composite::Descending;
 pub use key_reader::KeyReader;
 pub use numbers::{VInt, VLong};
+pub use short::Short;
 
 use crate::{Error, Result};
 
@@ -63,6 +65,12 @@ pub trait Writable: Default + Send + Sync + 'static {
     #[inline]
     fn pack(value: Self::Ref<'_>, out: &mut Vec<u8>) {
         Self::write(value, out);
+    }
+
+    /// What [`pack`](Self::pack) would append, if that is short and quick to compute. `None` is always right.
+    #[inline]
+    fn pack_short(_value: Self::Ref<'_>) -> Option<Short> {
+        None
     }
 
     /// Undoes [`pack`](Self::pack).

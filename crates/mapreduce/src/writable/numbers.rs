@@ -2,7 +2,7 @@
 
 use howdah_fs::sequence::vint;
 
-use super::{Key, KeyReader, Writable, float_text, varint};
+use super::{Key, KeyReader, Short, Writable, float_text, varint};
 
 /// Hadoop's `VIntWritable`: an `i32` that is serialised in one to five bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,9 +44,7 @@ macro_rules! big_endian {
 
         #[inline]
         fn read(input: &mut &[u8]) -> Option<Self> {
-            let (bytes, rest) = input.split_first_chunk()?;
-            *input = rest;
-            Some(Self::from_be_bytes(*bytes))
+            take(input).map(Self::from_be_bytes)
         }
     };
 }
@@ -64,8 +62,14 @@ macro_rules! integer {
 
             #[inline]
             fn pack(value: Self, out: &mut Vec<u8>) {
-                let n = i64::from(value);
-                varint::write(((n << 1) ^ (n >> 63)) as u64, |byte| out.push(byte));
+                varint::write(zigzag(value.into()), |byte| out.push(byte));
+            }
+
+            #[inline]
+            fn pack_short(value: Self) -> Option<Short> {
+                let mut short = Some(Short::default());
+                varint::write(zigzag(value.into()), |byte| short = short.and_then(|s| s.join(Short::from_array([byte])?)));
+                short
             }
 
             #[inline]
@@ -93,6 +97,19 @@ macro_rules! integer {
     )*};
 }
 
+#[inline]
+fn take<const N: usize>(input: &mut &[u8]) -> Option<[u8; N]> {
+    let (bytes, rest) = input.split_first_chunk()?;
+    *input = rest;
+    Some(*bytes)
+}
+
+/// Numbers near zero, of either sign, become small.
+#[inline]
+fn zigzag(n: i64) -> u64 {
+    ((n << 1) ^ (n >> 63)) as u64
+}
+
 integer!(i8 => "ByteWritable", i16 => "ShortWritable", i32 => "IntWritable", i64 => "LongWritable");
 
 macro_rules! float {
@@ -104,6 +121,21 @@ macro_rules! float {
             #[inline]
             fn print(value: Self, out: &mut Vec<u8>) {
                 $print(value, out);
+            }
+
+            #[inline]
+            fn pack(value: Self, out: &mut Vec<u8>) {
+                out.extend_from_slice(&value.to_le_bytes());
+            }
+
+            #[inline]
+            fn pack_short(value: Self) -> Option<Short> {
+                Short::from_array(value.to_le_bytes())
+            }
+
+            #[inline]
+            fn unpack(input: &mut &[u8]) -> Option<Self> {
+                take(input).map(Self::from_le_bytes)
             }
         }
 
@@ -226,6 +258,11 @@ impl Writable for () {
     #[inline]
     fn read(_: &mut &[u8]) -> Option<Self> {
         Some(())
+    }
+
+    #[inline]
+    fn pack_short((): Self) -> Option<Short> {
+        Some(Short::default())
     }
 
     fn print((): Self, out: &mut Vec<u8>) {

@@ -3,7 +3,7 @@
 use std::arch::asm;
 use std::arch::x86_64::*;
 
-use super::{Positions, collect_positions};
+use super::{Positions, collect_positions, write_positions};
 
 /// # Safety
 /// The 16 bytes at `at` must be mapped.
@@ -54,28 +54,42 @@ pub fn has_avx2() -> bool {
 }
 
 pub fn has_avx512() -> bool {
-    has_avx2() && is_x86_feature_detected!("avx512bw")
+    has_avx2() && is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi2")
 }
 
 #[target_feature(enable = "avx2,bmi1,popcnt")]
-pub fn line_ends_avx2(bytes: &[u8], positions: &mut Positions) -> usize {
-    collect_positions(bytes, positions, |block| {
+pub fn positions_avx2(bytes: &[u8], set: [u8; 3], positions: &mut Positions) -> usize {
+    let mask_of = |block: &[u8; 64]| {
         let half = |offset: usize| {
             // SAFETY: both halves are within the block.
             let vector = unsafe { _mm256_loadu_si256(block[offset..].as_ptr().cast()) };
-            let is = |byte: u8| _mm256_cmpeq_epi8(vector, _mm256_set1_epi8(byte as i8));
-            u64::from(_mm256_movemask_epi8(_mm256_or_si256(is(b'\n'), is(b'\r'))) as u32) << offset
+            let is = |n: usize| _mm256_cmpeq_epi8(vector, _mm256_set1_epi8(set[n] as i8));
+            u64::from(_mm256_movemask_epi8(_mm256_or_si256(_mm256_or_si256(is(0), is(1)), is(2))) as u32) << offset
         };
         half(0) | half(32)
-    })
+    };
+    collect_positions(bytes, positions, mask_of, write_positions)
 }
 
-#[target_feature(enable = "avx512bw,bmi1,popcnt")]
-pub fn line_ends_avx512(bytes: &[u8], positions: &mut Positions) -> usize {
-    collect_positions(bytes, positions, |block| {
-        // SAFETY: the block is one vector long.
-        let vector = unsafe { _mm512_loadu_si512(block.as_ptr().cast()) };
-        let is = |byte: u8| _mm512_cmpeq_epi8_mask(vector, _mm512_set1_epi8(byte as i8));
-        is(b'\n') | is(b'\r')
+#[target_feature(enable = "avx512bw,avx512vbmi2,bmi1,popcnt")]
+pub fn positions_avx512(bytes: &[u8], set: [u8; 3], positions: &mut Positions) -> usize {
+    // SAFETY: the array is one vector long.
+    let load = |block: &[u8; 64]| unsafe { _mm512_loadu_si512(block.as_ptr().cast()) };
+    let mask_of = |block: &[u8; 64]| {
+        let is = |n: usize| _mm512_cmpeq_epi8_mask(load(block), _mm512_set1_epi8(set[n] as i8));
+        is(0) | is(1) | is(2)
+    };
+    let counting = load(&std::array::from_fn(|n| n as u8));
+    collect_positions(bytes, positions, mask_of, |mask, base, positions| {
+        let chosen = _mm512_maskz_compress_epi8(mask, counting);
+        let mut store = |at: usize, half: __m256i| {
+            let wide = _mm512_add_epi16(_mm512_cvtepu8_epi16(half), _mm512_set1_epi16(base as i16));
+            // SAFETY: the slice is one vector long.
+            unsafe { _mm512_storeu_si512(positions[at..at + 32].as_mut_ptr().cast(), wide) }
+        };
+        store(0, _mm512_castsi512_si256(chosen));
+        if mask.count_ones() > 32 {
+            store(32, _mm512_extracti64x4_epi64::<1>(chosen));
+        }
     })
 }
