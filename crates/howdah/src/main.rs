@@ -6,7 +6,6 @@ mod link;
 mod output;
 mod status;
 mod streaming;
-mod style;
 
 use std::path::{self, PathBuf};
 use std::process::ExitCode;
@@ -16,7 +15,7 @@ use howdah_conf::Configuration;
 use howdah_mapreduce::Result;
 use howdah_mapreduce::program::{Program, arguments, complain};
 
-use crate::style::Style;
+use howdah_mapreduce::program::Style;
 
 /// Runs Hadoop work without a Hadoop installation
 #[derive(Parser)]

@@ -161,6 +161,11 @@ impl Tally {
         Ok(())
     }
 
+    /// Adds the other's standard counts.
+    pub fn merge(&mut self, other: &Self) {
+        self.standard.iter_mut().zip(other.standard).for_each(|(total, amount)| *total += amount);
+    }
+
     /// Moves these counts into `totals`.
     pub fn drain_into(&mut self, totals: &mut Counters) {
         let Self { standard, own, .. } = std::mem::take(self);

@@ -30,13 +30,25 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     message: String,
-    is_about_next_record: bool,
+    subject: Subject,
+}
+
+/// What an error from a format or a job's code is about, which decides what is added to its message.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Subject {
+    RecordAtHand,
+    NextRecord,
+    Task,
 }
 
 impl Error {
     /// An error that fails the job. From a mapper, the file, line and text of the record are added to it.
     pub fn new(message: impl fmt::Display) -> Self {
-        Self(Box::new(Details { kind: ErrorKind::Failed, message: message.to_string(), is_about_next_record: false }))
+        Self(Box::new(Details {
+            kind: ErrorKind::Failed,
+            message: message.to_string(),
+            subject: Subject::RecordAtHand,
+        }))
     }
 
     /// A mistake in the command line.
@@ -53,12 +65,19 @@ impl Error {
     /// is added to the message.
     pub fn in_next_record(message: impl fmt::Display) -> Self {
         let mut error = Self::new(message);
-        error.0.is_about_next_record = true;
+        error.0.subject = Subject::NextRecord;
         error
     }
 
-    pub(crate) fn is_about_next_record(&self) -> bool {
-        self.0.is_about_next_record
+    /// A failure of the whole task, to which no record or key is added.
+    pub fn in_task(message: impl fmt::Display) -> Self {
+        let mut error = Self::new(message);
+        error.0.subject = Subject::Task;
+        error
+    }
+
+    pub(crate) fn subject(&self) -> Subject {
+        self.0.subject
     }
 
     pub(crate) fn interrupted() -> Self {

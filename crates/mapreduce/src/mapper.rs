@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use crate::context::Target;
-use crate::error::guard;
+use crate::error::{Subject, guard};
 use crate::input::{InputFormat, Inputs, Parser, Piece, PieceReader, Split};
 use crate::writable::{Key, Ref, Writable};
-use crate::{Context, Counter, Error, JobConf, Result, Task};
+use crate::{Context, Counter, Error, ErrorKind, JobConf, Result, Task};
 
 /// A mapper with state, set-up or clean-up. As in Hadoop, one is made for each split, and sees all its records in
 /// order. A mapper that needs none of those is better written as a closure: see [`Input::map`](crate::job::Input::map).
@@ -135,6 +135,9 @@ impl<P: Parser<Key = M::KeyIn, Value = M::ValueIn>, M: Mapper> Map for Running<P
         out.began_file = began_file;
         if let Err(error) = guard(|| map_piece(parser, piece, &mut self.mapper, &mut out)) {
             out.failure()?;
+            if error.subject() != Subject::RecordAtHand || error.kind() == ErrorKind::Interrupted {
+                return Err(error.into());
+            }
             let error = match text_of(parser, piece, out.read) {
                 Some(text) => error.showing(parser.noun(), &text),
                 None => error,

@@ -1,10 +1,10 @@
 //! Reducers, and the loop that feeds one the groups of a key range.
 
 use crate::context::Target;
-use crate::error::guard;
+use crate::error::{Subject, guard};
 use crate::shuffle::Groups;
 use crate::writable::{Key, Ref, Writable, decode_key, printed};
-use crate::{Context, Counter, Result, Task, Values};
+use crate::{Context, Counter, ErrorKind, Result, Task, Values};
 
 /// A reducer with state, set-up or clean-up. As in Hadoop, one is made for each part file, and sees all its keys in
 /// order on one thread. A reducer that needs none of those is better written as a closure, which runs on all
@@ -59,8 +59,10 @@ impl<R: Reducer, F: Fn() -> R + Send + Sync> Reduce for F {
         let count = guard(|| reduce_groups(&mut reducer, &mut groups, &mut key, &mut out));
         out.failure()?;
         let count = count.map_err(|error| match groups.without_prefix(&key) {
-            Some(key) => error.showing("key", &printed::<R::KeyIn>(decode_key::<R::KeyIn>(key, &mut Vec::new()))),
-            None => error,
+            Some(key) if error.subject() == Subject::RecordAtHand && error.kind() != ErrorKind::Interrupted => {
+                error.showing("key", &printed::<R::KeyIn>(decode_key::<R::KeyIn>(key, &mut Vec::new())))
+            }
+            _ => error,
         })?;
         reducer.cleanup(&mut out)?;
         if role == Role::Combiner {

@@ -13,6 +13,7 @@ use crate::{JobConf, Result};
 pub struct Task {
     runtime: Arc<Runtime>,
     number: u32,
+    attempt: u32,
     /// `None` in a reduce task.
     split: Option<Split>,
     tally: Tally,
@@ -34,9 +35,19 @@ impl Task {
         self.number
     }
 
+    /// How many attempts at this task have failed. See [`Job::isolate_tasks`](crate::Job::isolate_tasks).
+    pub fn attempt(&self) -> u32 {
+        self.attempt
+    }
+
     /// What a map task reads. `None` in a reduce task.
     pub fn split(&self) -> Option<&Split> {
         self.split.as_ref()
+    }
+
+    /// A new folder on the output's file system, which is gone when the job is. No other task may use this name.
+    pub fn new_work_folder(&self, name: &str) -> Result<Path> {
+        self.runtime.new_work_folder(name)
     }
 
     /// A folder whose files are published beside the part files if the job succeeds. Write them with
@@ -50,6 +61,16 @@ impl Task {
         self.tally.add_own(group, name, amount)
     }
 
+    /// Writes whole lines to the job's log, which is standard error.
+    pub fn log(&self, lines: &[u8]) {
+        self.runtime.log(lines);
+    }
+
+    /// Says what the task is doing, beside the progress bar.
+    pub fn set_status(&self, status: &str) {
+        self.runtime.progress.set_status(status);
+    }
+
     /// An error if the job has failed or was interrupted. Code that waits or computes for long should ask now and then.
     pub fn check(&self) -> Result<()> {
         self.runtime.check()
@@ -57,12 +78,16 @@ impl Task {
 
     /// One thread's task. It stands for each task that the thread works on in turn.
     pub(crate) fn new(runtime: &Arc<Runtime>) -> Self {
-        Self { runtime: runtime.clone(), number: 0, split: None, tally: Tally::default() }
+        Self { runtime: runtime.clone(), number: 0, attempt: 0, split: None, tally: Tally::default() }
+    }
+
+    pub(crate) fn with_attempt(self, attempt: u32) -> Self {
+        Self { attempt, ..self }
     }
 
     /// The same task, with no counts yet.
     pub(crate) fn fork(&self) -> Self {
-        Self { number: self.number, split: self.split.clone(), ..Self::new(&self.runtime) }
+        Self { number: self.number, attempt: self.attempt, split: self.split.clone(), ..Self::new(&self.runtime) }
     }
 
     pub(crate) fn become_map(&mut self, number: u32, split: &Split) {

@@ -7,7 +7,7 @@ use howdah_mapreduce::{Error, Result};
 
 use crate::jobs;
 use crate::streaming::streaming;
-use crate::style::Style;
+use howdah_mapreduce::program::Style;
 
 const EXAMPLES: [&str; 5] = ["wordcount", "grep", "teragen", "terasort", "teravalidate"];
 

@@ -12,7 +12,7 @@ use howdah_mapreduce::{Error, Result};
 
 pub use self::name::{CONF_FOLDER, Name};
 use crate::streaming::streaming;
-use crate::style::Style;
+use howdah_mapreduce::program::Style;
 
 /// The release of Hadoop whose behaviour Howdah follows.
 pub const VERSION: &str = "3.4.2";

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use howdah_mapreduce::prelude::*;
 
-use crate::style::Style;
+use howdah_mapreduce::program::Style;
 
 /// What `howdah run` can run.
 struct Command {
@@ -68,6 +68,7 @@ Example:
 
 pub fn program() -> Program {
     Program::new()
+        .job(howdah_streaming::NAME, howdah_streaming::job)
         .job("wordcount", word_count::job)
         .job("maxtemp", max_temperature::job)
         .job("grep-search", grep::search)
@@ -84,7 +85,7 @@ pub fn help() -> String {
     format!("Jobs:\n{}\n{OPTIONS}", COMMANDS.iter().map(line).collect::<String>())
 }
 
-pub fn run(program: &Program, name: &str, args: &[String], _style: Style) -> Result<ExitCode> {
+pub fn run(program: &Program, name: &str, args: &[String], style: Style) -> Result<ExitCode> {
     if name.starts_with('-') {
         return Err(Error::usage(format!("the job's name comes first, as in `howdah run wordcount {name} ...`")));
     }
@@ -99,7 +100,7 @@ pub fn run(program: &Program, name: &str, args: &[String], _style: Style) -> Res
         println!("{}\n\n{}\n\n{OPTIONS}", command.about, command.usage());
         return Ok(ExitCode::SUCCESS);
     }
-    Ok(program.run(args, |driver, args| (command.drive)(command, driver, args)))
+    program.run(args, style, |driver, args| (command.drive)(command, driver, args)).map(|()| ExitCode::SUCCESS)
 }
 
 impl Command {

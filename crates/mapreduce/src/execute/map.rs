@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use super::plan::PlannedSplit;
 use super::schedule::Schedule;
 use super::shared_split::{Fault, Opened, SharedSplit, Taken};
-use super::{Phase, Runtime, TaskKind};
+use super::{Phase, Runtime, TaskKind, attempts};
 use crate::context::Target;
 use crate::error::guard;
 use crate::input::{Origin, Piece};
@@ -35,11 +35,18 @@ pub fn run(runtime: &Arc<Runtime>, job: &Job, splits: &[PlannedSplit], destinati
     begin_phase(runtime, splits);
     let schedule = Schedule::new(splits.len(), runtime.threads);
     let faults = Mutex::new(Vec::new());
+    let start = |number: usize| SharedSplit::new(number, &splits[number], &job.inputs[splits[number].source]);
     let result = runtime.on_all_threads(|thread| {
-        let mut worker = Worker::new(runtime, destination, splits.len())?;
-        let start = |number: usize| SharedSplit::new(number, &splits[number], &job.inputs[splits[number].source]);
+        let mut worker = Worker::new(runtime, destination, splits.len(), None)?;
         while let Some(split) = schedule.next(thread, start) {
-            if let Err(fault) = guard(|| Ok(worker.map(&split))).unwrap_or_else(|panic| Err(panic.into())) {
+            if job.isolates_tasks && !split.input.is_stateless {
+                attempts::retry(runtime, TaskKind::Map, |attempt| {
+                    let mut worker = Worker::new(runtime, destination, splits.len(), Some(attempt))?;
+                    let split = start(split.number);
+                    worker.try_map(&split).map_err(|fault| split.locate(fault, runtime))?;
+                    guard(|| worker.finish())
+                })?;
+            } else if let Err(fault) = worker.try_map(&split) {
                 if fault.error.kind() != ErrorKind::Interrupted {
                     faults.lock().push((split, fault));
                 }
@@ -90,12 +97,23 @@ impl Outlet<'_> {
 }
 
 impl<'a> Worker<'a> {
-    fn new(runtime: &'a Arc<Runtime>, destination: Destination<'a>, splits: usize) -> Result<Self> {
+    /// A worker for one `attempt` at a task adds nothing to the job until it finishes.
+    fn new(
+        runtime: &'a Arc<Runtime>,
+        destination: Destination<'a>,
+        splits: usize,
+        attempt: Option<u32>,
+    ) -> Result<Self> {
+        let task = Task::new(runtime).with_attempt(attempt.unwrap_or(0));
         let collector = match destination {
-            Destination::Shuffle(store) => Some(Collector::new(store.clone(), Task::new(runtime))?),
+            Destination::Shuffle(store) => Some(Collector::new(store.clone(), task.fork(), attempt.is_some())?),
             Destination::Parts(_) => None,
         };
-        Ok(Self { runtime, destination, splits, task: Task::new(runtime), piece: Piece::default(), collector })
+        Ok(Self { runtime, destination, splits, task, piece: Piece::default(), collector })
+    }
+
+    fn try_map(&mut self, split: &SharedSplit) -> Result<(), Fault> {
+        guard(|| Ok(self.map(split))).unwrap_or_else(|panic| Err(panic.into()))
     }
 
     /// Works on a split until it has no more pieces.
@@ -105,7 +123,7 @@ impl<'a> Worker<'a> {
         runtime.check()?;
         let new_part = || match destination {
             Destination::Parts(layout) => {
-                Ok(Some(Arc::new(PartFile::new(runtime, layout, TaskKind::Map, *number, *splits)?)))
+                Ok(Some(Arc::new(PartFile::new(runtime, layout, TaskKind::Map, *number, *splits, task.attempt())?)))
             }
             Destination::Shuffle(_) => Ok(None),
         };
@@ -151,7 +169,6 @@ impl<'a> Worker<'a> {
                     task.tally().add(Counter::MapInputRecords, count);
                 }
                 Err(failure) => {
-                    runtime.fail();
                     // Another thread may have met a bad record in a later piece, and need this one's count.
                     split.count(at, records.count(piece));
                     return Err(Fault { error: failure.error, record: failure.record.map(|record| (at, record)) });
@@ -161,7 +178,8 @@ impl<'a> Worker<'a> {
     }
 
     fn finish(mut self) -> Result<()> {
+        self.collector.map_or(Ok(()), Collector::finish)?;
         self.task.report();
-        self.collector.map_or(Ok(()), Collector::finish)
+        Ok(())
     }
 }

@@ -4,6 +4,7 @@
 //! both run tasks through [`map`] and [`reduce`]. The default one does so on the threads of this process, and keeps the
 //! shuffle in memory while it fits. The other starts a process for each task, and keeps the shuffle in files.
 
+mod attempts;
 mod budget;
 mod machine;
 mod map;
@@ -53,7 +54,7 @@ pub(crate) fn execute(runtime: &Arc<Runtime>, make: impl FnOnce() -> Result<Job>
         processes::run(runtime, &plan)?;
     } else if let Some((store, reducer)) = plan.shuffle(runtime, &job) {
         map::run(runtime, &job, &plan.splits, Destination::Shuffle(&store))?;
-        reduce::run(runtime, reducer, &store, &layout, 0..plan.reducers)?;
+        reduce::run(runtime, &job, reducer, &store, &layout, 0..plan.reducers)?;
     } else {
         map::run(runtime, &job, &plan.splits, Destination::Parts(&layout))?;
     }

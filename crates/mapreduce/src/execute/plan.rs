@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::Runtime;
+use super::{Runtime, TaskKind, attempts};
 use crate::input::{Inputs, Split};
 use crate::job::Reduction;
 use crate::shuffle::{Partitions, Store};
@@ -28,7 +28,9 @@ pub struct PlannedSplit {
 
 impl Plan {
     pub fn new(runtime: &Runtime, job: &Job, reducers: u32, in_processes: bool) -> Result<Self> {
-        let needs_files = in_processes || job.needs_sample(reducers);
+        let needs_files = in_processes
+            || job.needs_sample(reducers)
+            || job.isolates_tasks && attempts::allowed(&runtime.conf, TaskKind::Map)? > 1;
         let mut splits = Vec::new();
         for (source, input) in job.inputs.iter().enumerate() {
             let patterns = input.patterns.as_deref().unwrap_or(runtime.conf.inputs());

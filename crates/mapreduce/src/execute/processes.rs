@@ -1,7 +1,7 @@
 //! The executor that runs each task in a new process of this program, as a cluster would.
 //!
 //! The driver writes the plan and an [`Order`] for each task into a work folder. The task's process finds the order
-//! through its environment before any of the driver's code runs, builds the job again from its name and configuration,
+//! among its arguments before any of the driver's code runs, builds the job again from its name and configuration,
 //! and leaves an [`Outcome`]. A map task leaves its records in one file, of which each reduce task reads its range.
 
 use std::env;
@@ -27,8 +27,8 @@ use crate::input::{Origin, Split};
 use crate::shuffle::{KeyRange, Position, Run};
 use crate::{Counters, Error, JobConf, Program, Result};
 
-/// Names the file with a task's order.
-const ORDER: &str = "HOWDAH_TASK";
+/// A task's first argument. The second names the file with its order.
+const ORDER: &str = "--howdah-task";
 
 /// What is the same for all tasks. Only the version of Howdah that wrote it reads it.
 #[derive(Serialize, Deserialize)]
@@ -120,7 +120,7 @@ fn run_task(
     runtime.check()?;
     let (timer, path) = (TaskTimer::start(kind, number), folder.join(&format!("{kind:?}-{number}")));
     write(&path, order)?;
-    let mut child = Command::new(env::current_exe()?).env(ORDER, path.uri()).stdin(Stdio::piped()).spawn()?;
+    let mut child = Command::new(env::current_exe()?).args([ORDER, &path.uri()]).stdin(Stdio::piped()).spawn()?;
     let status = loop {
         if let Some(status) = child.try_wait()? {
             break status;
@@ -142,7 +142,7 @@ fn run_task(
 
 /// If this process was started to run a task, runs it.
 pub fn serve_task(program: &Program) -> Option<ExitCode> {
-    let order = env::var(ORDER).ok()?;
+    let order = env::args_os().nth(1).filter(|first| first == ORDER).and(env::args_os().nth(2))?.into_string().ok()?;
     // The driver holds the other end of standard input, so the task ends when the driver does, in whatever way.
     thread::spawn(|| {
         let _ = io::stdin().read(&mut [0]);
@@ -163,7 +163,14 @@ fn perform(program: &Program, order: &Path) -> Outcome {
     }
     let conf = JobConf::new(&name, Resolver::new(&conf)?, conf);
     let (output, resources) = (conf.files().resolve(&output)?, Resources::of(&conf)?);
-    let runtime = Arc::new(Runtime::new(id, conf, output, resources, Arc::default()));
+    let runtime = Arc::new(Runtime::new(
+        id,
+        conf,
+        output,
+        resources,
+        Arc::default(),
+        Box::new(|lines| _ = io::stderr().write_all(lines)),
+    ));
     let job = program.build(&runtime.conf)?;
     let layout = job.layout(&runtime.conf, reducers)?;
     let shuffle = Plan { splits: Vec::new(), reducers, boundaries }.shuffle(&runtime, &job);
@@ -185,7 +192,7 @@ fn perform(program: &Program, order: &Path) -> Outcome {
             for split in 0..maps {
                 store.add(Run::load(records_of(split), Position { split, piece: 0 })?);
             }
-            reduce::run(&runtime, reduction, &store, &layout, partition..partition + 1)?;
+            reduce::run(&runtime, &job, reduction, &store, &layout, partition..partition + 1)?;
         }
         (Order::Reduce { .. }, None) => return Err(Error::new("the job has no reducer when it is built again")),
     }

@@ -17,7 +17,7 @@ pub enum Phase {
 }
 
 /// A moment in a job.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Progress {
     /// What it is doing.
     pub phase: Phase,
@@ -27,16 +27,23 @@ pub struct Progress {
     pub total: Option<u64>,
     /// How long this phase has taken.
     pub elapsed: Duration,
+    /// What a task last said of itself, made safe for a terminal.
+    pub status: String,
 }
 
 pub struct Tracker {
     phase: Mutex<(Phase, Option<u64>, Instant)>,
     done: AtomicU64,
+    status: Mutex<String>,
 }
 
 impl Tracker {
     pub fn new() -> Self {
-        Self { phase: Mutex::new((Phase::Plan, None, Instant::now())), done: AtomicU64::new(0) }
+        Self {
+            phase: Mutex::new((Phase::Plan, None, Instant::now())),
+            done: AtomicU64::new(0),
+            status: Mutex::default(),
+        }
     }
 
     pub fn begin(&self, phase: Phase, total: Option<u64>) {
@@ -49,6 +56,10 @@ impl Tracker {
         self.done.fetch_add(bytes, Relaxed);
     }
 
+    pub fn set_status(&self, status: &str) {
+        *self.status.lock() = crate::excerpt(status.as_bytes());
+    }
+
     pub fn now(&self) -> Progress {
         let (phase, total, began) = *self.phase.lock();
         Progress {
@@ -56,6 +67,7 @@ impl Tracker {
             done: self.done.load(Relaxed).min(total.unwrap_or(u64::MAX)),
             total,
             elapsed: began.elapsed(),
+            status: self.status.lock().clone(),
         }
     }
 }

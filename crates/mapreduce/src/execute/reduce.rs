@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::{Phase, Runtime, TaskKind};
+use super::{Phase, Runtime, TaskKind, attempts};
 use crate::context::Target;
+use crate::error::guard;
 use crate::job::Reduction;
 use crate::output::{AnyLayout, PartFile, PartWriter};
 use crate::reducer::Role;
 use crate::shuffle::{KeyRange, Store};
-use crate::{Result, Task};
+use crate::{Job, Result, Task};
 
 /// What a thread takes at a time: a range of one partition's keys. A reducer with state gets the whole partition.
 struct Unit {
@@ -25,6 +26,7 @@ struct Unit {
 /// Writes the part files with these numbers.
 pub fn run(
     runtime: &Arc<Runtime>,
+    job: &Job,
     reduction: &Reduction,
     store: &Store,
     layout: &Arc<dyn AnyLayout>,
@@ -34,8 +36,11 @@ pub fn run(
     runtime.progress.begin(Phase::Reduce, Some(sorted.bytes()));
     let boundaries = if reduction.is_stateless { sorted.boundaries() } else { Vec::new() };
 
+    let new_part = |partition, attempt| {
+        PartFile::new(runtime, layout, TaskKind::Reduce, partition, parts.len(), attempt).map(Arc::new)
+    };
     let units_of = |partition: u32| -> Result<Vec<Unit>> {
-        let part = Arc::new(PartFile::new(runtime, layout, TaskKind::Reduce, partition, parts.len())?);
+        let part = new_part(partition, 0)?;
         let ranges = KeyRange::partitions(partition..partition + 1, store.partitions()).cut(&boundaries);
         let last = ranges.len() as u64 - 1;
         let unit = |(range, number)| Unit { partition, part: part.clone(), number, is_last: number == last, range };
@@ -52,16 +57,25 @@ pub fn run(
         Ok(units.next())
     };
 
-    runtime.on_all_threads(|_| {
-        let mut task = Task::new(runtime);
-        while let Some(Unit { partition, part, number, is_last, range }) = next_unit()? {
-            task.become_reduce(partition);
-            let mut writer = PartWriter::new(part);
-            writer.begin(number)?;
-            reduction.reducer.reduce(Role::Reducer, sorted.groups(&range)?, &mut task, Target::Part(&mut writer))?;
-            writer.finish(is_last)?;
-        }
+    let reduce = |unit: &Unit, attempt: u32| {
+        let mut task = Task::new(runtime).with_attempt(attempt);
+        task.become_reduce(unit.partition);
+        let mut writer =
+            PartWriter::new(if attempt == 0 { unit.part.clone() } else { new_part(unit.partition, attempt)? });
+        writer.begin(unit.number)?;
+        reduction.reducer.reduce(Role::Reducer, sorted.groups(&unit.range)?, &mut task, Target::Part(&mut writer))?;
+        writer.finish(unit.is_last)?;
         task.report();
+        Ok(())
+    };
+    runtime.on_all_threads(|_| {
+        while let Some(unit) = next_unit()? {
+            if job.isolates_tasks && !reduction.is_stateless {
+                attempts::retry(runtime, TaskKind::Reduce, |attempt| guard(|| reduce(&unit, attempt)))?;
+            } else {
+                reduce(&unit, 0)?;
+            }
+        }
         Ok(())
     })?;
     sorted.discard()

@@ -18,6 +18,8 @@ const WORK_FOLDER: &str = "_temporary";
 /// As much stack as a main thread has, since users' code runs on these threads.
 const STACK: usize = 8 << 20;
 
+type Log = dyn Fn(&[u8]) + Send + Sync;
+
 pub struct Runtime {
     pub id: String,
     pub conf: JobConf,
@@ -32,6 +34,7 @@ pub struct Runtime {
     pub(super) task_times: Mutex<Vec<TaskTime>>,
     /// Not zero once the job has been told to stop.
     interrupt: Arc<AtomicUsize>,
+    log: Box<Log>,
     has_failed: AtomicBool,
     reads_stdin: AtomicBool,
     work_folders: AtomicUsize,
@@ -40,7 +43,14 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    pub fn new(id: String, conf: JobConf, output: Path, resources: Resources, interrupt: Arc<AtomicUsize>) -> Self {
+    pub fn new(
+        id: String,
+        conf: JobConf,
+        output: Path,
+        resources: Resources,
+        interrupt: Arc<AtomicUsize>,
+        log: Box<Log>,
+    ) -> Self {
         Self {
             id,
             conf,
@@ -53,6 +63,7 @@ impl Runtime {
             counters: Mutex::default(),
             task_times: Mutex::default(),
             interrupt,
+            log,
             has_failed: AtomicBool::new(false),
             reads_stdin: AtomicBool::new(false),
             work_folders: AtomicUsize::new(0),
@@ -70,16 +81,15 @@ impl Runtime {
         }
     }
 
-    /// Tells the other threads to stop.
-    pub fn fail(&self) {
-        self.has_failed.store(true, Relaxed);
+    pub fn log(&self, lines: &[u8]) {
+        (self.log)(lines);
     }
 
     /// Calls `work` on each thread with its number. When one fails the others stop, and its error is the result.
     pub fn on_all_threads(&self, work: impl Fn(usize) -> Result<()> + Sync) -> Result<()> {
         let errors = Mutex::new(Vec::new());
         let fail = |error| {
-            self.fail();
+            self.has_failed.store(true, Relaxed);
             errors.lock().push(error);
         };
         let run = |number| guard(|| work(number)).unwrap_or_else(fail);

@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 
 use super::plan::PlannedSplit;
 use super::{Runtime, TaskKind, TaskTimer};
+use crate::error::Subject;
 use crate::input::{Origin, Piece, PieceReader, Split};
 use crate::job::JobInput;
 use crate::mapper::Records;
@@ -117,7 +118,7 @@ impl<'a> SharedSplit<'a> {
         reading.next_piece += 1;
         let has_more = reader.read(piece, size).map_err(|error| {
             self.has_ended.store(true, Relaxed);
-            Fault { record: error.is_about_next_record().then_some((number, 0)), error }
+            Fault { record: (error.subject() == Subject::NextRecord).then_some((number, 0)), error }
         })?;
 
         let Split { origin, len, .. } = &self.planned.split;
@@ -159,7 +160,11 @@ impl<'a> SharedSplit<'a> {
             return error.at(format_args!("{origin}, {noun} {}", before_split + before_piece + record + 1));
         }
         // An error from the file system names its file already.
-        if error.to_string().contains(&origin.to_string()) { error } else { error.at(origin) }
+        if error.subject() == Subject::Task || error.to_string().contains(&origin.to_string()) {
+            error
+        } else {
+            error.at(origin)
+        }
     }
 
     /// Counts the records of the file's earlier splits. Counting as the job goes would not do, since they may not have

@@ -73,7 +73,15 @@ impl<'a> Inputs<'a> {
     /// a file may be a tenth longer, and an empty file has one.
     pub fn split_by_size(&self, files: &[InputFile], is_splittable: impl Fn(&Origin) -> bool) -> Result<Vec<Split>> {
         let least = self.conf().get_int("mapreduce.input.fileinputformat.split.minsize", 1u64)?.max(1);
-        let most = self.conf().get_int("mapreduce.input.fileinputformat.split.maxsize", u64::MAX)?;
+        let is_local = |file: &InputFile| file.origin.path().is_none_or(|path| path.uri().starts_with("file:"));
+        let most = if self.conf.uses_new_api()? {
+            self.conf.get_int("mapreduce.input.fileinputformat.split.maxsize", u64::MAX)?
+        } else if files.first().is_some_and(is_local) {
+            // The local runner takes no hint at the number of maps.
+            u64::MAX
+        } else {
+            files.iter().map(|file| file.len).sum::<u64>() / self.conf.get_int("mapreduce.job.maps", 2u64)?.max(1)
+        };
         let mut splits = Vec::new();
         for file in files {
             let mut rest = file.whole();

@@ -8,6 +8,7 @@
 //! | [`WholeFileInputFormat`] | the file's URI | its bytes | a file |
 //! | [`SequenceFileInputFormat`] | the file's | the file's | a block of a file |
 //! | [`SequenceFileAsTextInputFormat`] | the file's, as text | the file's, as text | a block of a file |
+//! | [`SequenceFileAsBinaryInputFormat`] | the file's, serialised | the file's, serialised | a block of a file |
 //!
 //! Reading takes two steps, so that many threads can work on one split, even a compressed one. A [`PieceReader`] cuts
 //! the split into *pieces* of whole records, which is quick and is done by one thread at a time. A [`Parser`] then
@@ -25,7 +26,7 @@ mod whole_file;
 pub use files::{InputFile, Inputs};
 pub use key_value::{KeyValueTextInputFormat, Separated};
 pub use nline::NLineInputFormat;
-pub use sequence::{SequenceFileAsTextInputFormat, SequenceFileInputFormat};
+pub use sequence::{SequenceFileAsBinaryInputFormat, SequenceFileAsTextInputFormat, SequenceFileInputFormat};
 pub use split::{Origin, Split};
 pub use text::TextInputFormat;
 pub use whole_file::WholeFileInputFormat;

@@ -7,13 +7,16 @@ use howdah_fs::sequence::{Header, Records, SplitReader};
 
 use super::{InputFormat, Inputs, Parser, Piece, PieceReader, Split};
 use crate::writable::{Printer, Ref, Writable, printer, read_whole};
-use crate::{Error, JobConf, Result, Text};
+use crate::{Bytes, Error, JobConf, Result, Text};
 
 /// Reads SequenceFiles whose keys are `K` and whose values are `V`: plain, record-compressed or block-compressed.
 pub struct SequenceFileInputFormat<K, V>(PhantomData<(K, V)>);
 
 /// Reads SequenceFiles of any of the [common types](crate::writable), and gives each key and value as Java prints it.
 pub struct SequenceFileAsTextInputFormat;
+
+/// Reads any SequenceFile, and gives each key and value in its serialised form.
+pub struct SequenceFileAsBinaryInputFormat;
 
 impl<K, V> SequenceFileInputFormat<K, V> {
     /// The format.
@@ -32,11 +35,11 @@ impl<K: Writable, V: Writable> InputFormat for SequenceFileInputFormat<K, V> {
     type Parser = TypedParser<K, V>;
 
     fn splits(&self, inputs: &Inputs) -> Result<Vec<Split>> {
-        SequenceFileAsTextInputFormat.splits(inputs)
+        SequenceFileAsBinaryInputFormat.splits(inputs)
     }
 
     fn open(&self, split: &Split, conf: &JobConf) -> Result<(Box<dyn PieceReader>, Self::Parser)> {
-        let (reader, raw) = RawParser::open(split, conf)?;
+        let (reader, raw) = SequenceFileAsBinaryInputFormat.open(split, conf)?;
         check_class::<K>("keys", &raw.header.key_class)?;
         check_class::<V>("values", &raw.header.value_class)?;
         Ok((reader, TypedParser(raw, PhantomData)))
@@ -57,17 +60,32 @@ impl InputFormat for SequenceFileAsTextInputFormat {
     type Parser = TextParser;
 
     fn splits(&self, inputs: &Inputs) -> Result<Vec<Split>> {
-        inputs.split_by_size(&inputs.files()?, |_| true)
+        SequenceFileAsBinaryInputFormat.splits(inputs)
     }
 
     fn open(&self, split: &Split, conf: &JobConf) -> Result<(Box<dyn PieceReader>, TextParser)> {
-        let (reader, raw) = RawParser::open(split, conf)?;
+        let (reader, raw) = SequenceFileAsBinaryInputFormat.open(split, conf)?;
         let find = |class: &str| {
             let unknown = || Error::new(format!("it holds {class}, which only a Writable of the job's own can read"));
             printer(class).ok_or_else(unknown)
         };
         let (key, value) = (find(&raw.header.key_class)?, find(&raw.header.value_class)?);
         Ok((reader, TextParser { raw, key, value }))
+    }
+}
+
+impl InputFormat for SequenceFileAsBinaryInputFormat {
+    type Parser = RawParser;
+
+    fn splits(&self, inputs: &Inputs) -> Result<Vec<Split>> {
+        inputs.split_by_size(&inputs.files()?, |_| true)
+    }
+
+    fn open(&self, split: &Split, conf: &JobConf) -> Result<(Box<dyn PieceReader>, RawParser)> {
+        let limit = conf.record_limit()?;
+        let split = SplitReader::open(split.origin.file()?.open()?, split.start, split.end(), limit)?;
+        let header = split.header().clone();
+        Ok((Box::new(Reader { split, read: 0 }), RawParser { header, limit }))
     }
 }
 
@@ -88,19 +106,15 @@ impl PieceReader for Reader {
     }
 }
 
-/// Gives keys and values in their serialised form.
-struct RawParser {
+/// See [`SequenceFileAsBinaryInputFormat`].
+pub struct RawParser {
     header: Header,
     limit: usize,
 }
 
-impl RawParser {
-    fn open(split: &Split, conf: &JobConf) -> Result<(Box<dyn PieceReader>, Self)> {
-        let limit = conf.record_limit()?;
-        let split = SplitReader::open(split.origin.file()?.open()?, split.start, split.end(), limit)?;
-        let header = split.header().clone();
-        Ok((Box::new(Reader { split, read: 0 }), Self { header, limit }))
-    }
+impl Parser for RawParser {
+    type Key = Bytes;
+    type Value = Bytes;
 
     #[inline(always)]
     fn parse(&self, piece: &Piece, mut each: impl FnMut(&[u8], &[u8]) -> Result<()>) -> Result<()> {
@@ -110,7 +124,9 @@ impl RawParser {
         }
         Ok(())
     }
+}
 
+impl RawParser {
     #[cold]
     fn damaged(&self) -> Error {
         let Header { key_class, value_class, .. } = &self.header;

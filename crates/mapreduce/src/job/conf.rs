@@ -98,6 +98,12 @@ impl JobConf {
         Ok(self.files.resolve(&self.conf.get(&side_file_key(name))?.or(shipped).ok_or_else(missing)?)?)
     }
 
+    /// Whether the job behaves as one on Hadoop's `mapreduce` API, which it does unless `mapred.mapper.new-api` is
+    /// false. The older `mapred` API names its parts `part-00000`, and has another rule for the size of splits.
+    pub fn uses_new_api(&self) -> Result<bool> {
+        Ok(self.conf.get_bool("mapred.mapper.new-api", true)?)
+    }
+
     /// The file systems that the job's paths lead to.
     pub fn files(&self) -> &Resolver {
         &self.files

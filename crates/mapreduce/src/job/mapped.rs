@@ -147,7 +147,7 @@ impl<K: Key, V: Writable> Mapped<K, V> {
 
     /// Makes a map-only job: each split's records go to a part file of its own, unsorted.
     pub fn output(self, format: impl OutputFormat<K, V>) -> Job {
-        Job { inputs: self.inputs, reduction: None, map_layout: make_layout(Box::new(format)) }
+        Job { inputs: self.inputs, reduction: None, map_layout: make_layout(Box::new(format)), isolates_tasks: false }
     }
 
     fn reduced<KOut, VOut>(self, reducer: Box<dyn Reduce>, is_stateless: bool) -> Reduced<K, V, KOut, VOut> {

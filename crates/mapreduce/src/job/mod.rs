@@ -38,6 +38,7 @@ pub struct Job {
     pub(crate) reduction: Option<Reduction>,
     /// How the mappers' records are written when there are no reducers.
     map_layout: MakeLayout,
+    pub(crate) isolates_tasks: bool,
 }
 
 pub(crate) struct JobInput {
@@ -64,6 +65,14 @@ impl Job {
     /// Starts a job that reads its input paths in this format.
     pub fn input<F: InputFormat>(format: F) -> Input<F> {
         Input { format, patterns: None }
+    }
+
+    /// Keeps the work of each [`Mapper`] and [`Reducer`](crate::Reducer) apart until it has succeeded, as Hadoop does.
+    /// A combiner then sees the records of one map task at a time, and a task that fails is tried again up to
+    /// `mapreduce.map.maxattempts` or `mapreduce.reduce.maxattempts` times, if those are set.
+    #[must_use]
+    pub fn isolate_tasks(self) -> Self {
+        Self { isolates_tasks: true, ..self }
     }
 
     pub(crate) fn reducers(&self, conf: &JobConf) -> Result<u32> {
@@ -159,6 +168,7 @@ impl<K: Key, V: Writable, KOut: Key, VOut: Writable> Reduced<K, V, KOut, VOut> {
             inputs,
             reduction: Some(Reduction { rules, reducer, is_stateless, layout: make_layout(Box::new(format)) }),
             map_layout,
+            isolates_tasks: false,
         }
     }
 }

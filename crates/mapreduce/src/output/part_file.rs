@@ -63,19 +63,28 @@ impl PartFile {
         kind: TaskKind,
         number: u32,
         parts: usize,
+        attempt: u32,
     ) -> Result<Self> {
         let base = runtime.conf.get_or("mapreduce.output.basename", "part")?;
         if base.contains('/') {
             return Err(Error::refused(format!("mapreduce.output.basename is `{base}`; it must not have a `/`")));
         }
-        let letter = if kind == TaskKind::Map { 'm' } else { 'r' };
+        let letter = match kind {
+            _ if !runtime.conf.uses_new_api()? => "",
+            TaskKind::Map => "m-",
+            TaskKind::Reduce => "r-",
+        };
         let extension = layout.framing().codec.map_or("", |codec| codec.extension());
+        let name = format!("{base}-{letter}{number:05}{extension}");
+        if attempt > 0 {
+            runtime.output.join(&name).delete_all()?;
+        }
         let file =
             File { timer: (kind == TaskKind::Reduce).then(|| TaskTimer::start(kind, number)), ..File::default() };
         Ok(Self {
             runtime: runtime.clone(),
             layout: layout.clone(),
-            name: format!("{base}-{letter}-{number:05}{extension}"),
+            name,
             limit: runtime.budget.waiting / parts.clamp(1, runtime.threads),
             queue: Mutex::new(Queue { turn: (0, 0), waiting: HashMap::new(), waiting_bytes: 0, file: Some(file) }),
             has_room: Condvar::new(),

@@ -8,10 +8,16 @@ use crate::{JobConf, Result};
 /// `mapreduce.output.textoutputformat.separator` replaces the tab.
 pub struct TextOutputFormat;
 
+impl TextOutputFormat {
+    /// What the job puts between a key and its value.
+    pub fn separator(conf: &JobConf) -> Result<Vec<u8>> {
+        Ok(conf.get_or("mapreduce.output.textoutputformat.separator", "\t")?.into_bytes())
+    }
+}
+
 impl<K: Writable, V: Writable> OutputFormat<K, V> for TextOutputFormat {
     fn layout(&self, conf: &JobConf) -> Result<Layout<K, V>> {
-        let separator = conf.get_or("mapreduce.output.textoutputformat.separator", "\t")?.into_bytes();
-        let mut layout = Layout::plain(Lines { separator });
+        let mut layout = Layout::plain(Lines { separator: Self::separator(conf)? });
         layout.framing.codec = output_codec(conf)?;
         Ok(layout)
     }

@@ -35,7 +35,12 @@ impl Observer for Console {
             state.set_len(progress.total.unwrap_or(1).max(1));
             state.set_pos(progress.total.map_or(0, |_| progress.done));
         });
-        bar.set_message(describe(progress));
+        bar.set_message(format!("{}  {}", describe(progress), progress.status));
+    }
+
+    fn task_log(&mut self, lines: &[u8]) {
+        let write = || _ = io::stderr().write_all(lines);
+        self.bar.as_ref().map_or_else(write, |bar| bar.suspend(write));
     }
 
     fn finished(&mut self, report: &Report) {
@@ -47,6 +52,8 @@ impl Observer for Console {
             serde_json::to_string(report).map_err(io::Error::from).and_then(|json| writeln!(io::stdout(), "{json}"))
         } else if report.state == State::Succeeded {
             io::stderr().write_all(summary(report).as_bytes())
+        } else if report.state == State::Killed {
+            writeln!(io::stderr(), "\n{}: interrupted; nothing was written", report.name)
         } else {
             Ok(())
         };
@@ -84,8 +91,13 @@ mod tests {
 
     #[test]
     fn progress_shows_the_rate_and_the_time_left() {
-        let progress =
-            Progress { phase: Phase::Map, done: 1 << 30, total: Some(4 << 30), elapsed: Duration::from_secs(2) };
+        let progress = Progress {
+            phase: Phase::Map,
+            done: 1 << 30,
+            total: Some(4 << 30),
+            elapsed: Duration::from_secs(2),
+            status: String::new(),
+        };
         assert_eq!(describe(&progress), "25% of 4.00 GiB, 512.00 MiB/s, 6s left");
         assert_eq!(describe(&Progress { total: None, ..progress }), "1.00 GiB, 512.00 MiB/s");
     }

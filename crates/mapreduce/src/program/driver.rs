@@ -28,6 +28,9 @@ pub trait Observer: Send {
     /// Called about ten times a second.
     fn progress(&mut self, progress: &Progress) {}
 
+    /// A task has written these lines to the log.
+    fn task_log(&mut self, lines: &[u8]) {}
+
     /// A job has ended in any way. If it was refused, `started` may not have been called.
     fn finished(&mut self, report: &Report) {}
 }
@@ -39,7 +42,7 @@ pub struct Driver<'p> {
     files: Resolver,
     /// Whether `files` stands whatever a job's configuration says.
     is_in_memory: bool,
-    observers: Mutex<Vec<Box<dyn Observer>>>,
+    observers: Arc<Mutex<Vec<Box<dyn Observer>>>>,
     pub(super) signals: Signals,
 }
 
@@ -48,18 +51,23 @@ impl<'p> Driver<'p> {
     /// [`Program::main`] makes the one for a command.
     pub fn new(program: &'p Program, conf: Configuration) -> Result<Self> {
         let files = Resolver::new(&conf).map_err(Error::refused)?;
-        Ok(Self { program, conf, files, is_in_memory: false, observers: Mutex::default(), signals: Signals::default() })
+        Ok(Self { program, conf, files, is_in_memory: false, observers: Arc::default(), signals: Signals::default() })
     }
 
     /// A driver for tests, to which every path is in `fs`.
     pub fn in_memory(program: &'p Program, conf: Configuration, fs: &MemoryFs) -> Self {
         let files = Resolver::in_memory(fs);
-        Self { program, conf, files, is_in_memory: true, observers: Mutex::default(), signals: Signals::default() }
+        Self { program, conf, files, is_in_memory: true, observers: Arc::default(), signals: Signals::default() }
     }
 
     /// Tells `observer` of each job from now on.
     pub fn observe(&mut self, observer: impl Observer + 'static) {
-        self.observers.get_mut().push(Box::new(observer));
+        self.observers.lock().push(Box::new(observer));
+    }
+
+    /// The program's configuration, with its generic options.
+    pub fn conf(&self) -> &Configuration {
+        &self.conf
     }
 
     /// A run of the job with this name. It starts with the program's configuration, and no paths.
@@ -120,7 +128,9 @@ impl<'p> Driver<'p> {
         self.observers.lock().iter_mut().for_each(|observer| observer.started(report));
 
         let (folder, interrupt) = (staging.path().clone(), self.signals.received.clone());
-        let runtime = Arc::new(Runtime::new(report.id.clone(), conf, folder, resources, interrupt));
+        let observers = self.observers.clone();
+        let log = move |lines: &[u8]| observers.lock().iter_mut().for_each(|observer| observer.task_log(lines));
+        let runtime = Arc::new(Runtime::new(report.id.clone(), conf, folder, resources, interrupt, Box::new(log)));
         let staging = Mutex::new(Some(staging));
         let result = thread::scope(|scope| {
             let (running, ended) = mpsc::channel::<()>();

@@ -4,6 +4,7 @@
 
 mod console;
 mod driver;
+mod hadoop_log;
 pub mod history;
 mod report;
 mod signals;
@@ -15,13 +16,24 @@ use std::process::ExitCode;
 use howdah_conf::{Configuration, GenericOptions};
 
 pub use driver::{Driver, Intermediate, Observer};
+pub use hadoop_log::log_line;
 pub use report::{Report, State};
 
 use crate::{Error, ErrorKind, Job, JobConf, Result};
 use console::Console;
+use hadoop_log::HadoopLog;
 use signals::Signals;
 
 type JobFn = fn(&JobConf) -> Result<Job>;
+
+/// How a job's progress and outcome are shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// A progress bar on a terminal, and a summary.
+    Howdah,
+    /// The log of Hadoop's client.
+    Hadoop,
+}
 
 /// The whole `main` of a program with one job, which is then run as `PROGRAM [OPTIONS] IN... OUT`.
 ///
@@ -57,9 +69,9 @@ impl Program {
     ///
     /// The exit status is that of Hadoop's examples: 1 for a failed job, 2 for wrong usage, 255 for a refused job.
     pub fn main(&self, drive: impl FnOnce(&Driver, &[String]) -> Result<()>) -> ExitCode {
-        self.serve_task().unwrap_or_else(|| match arguments() {
-            Ok(args) => self.run(&args, drive),
-            Err(error) => complain(&error),
+        self.serve_task().unwrap_or_else(|| {
+            let result = arguments().and_then(|args| self.run(&args, Style::Howdah, drive));
+            result.map_or_else(|error| complain(&error), |()| ExitCode::SUCCESS)
         })
     }
 
@@ -68,25 +80,30 @@ impl Program {
         crate::execute::serve_task(self)
     }
 
-    /// The second half of [`main`](Self::main), for a program that has arguments of its own before these.
-    pub fn run(&self, args: &[String], drive: impl FnOnce(&Driver, &[String]) -> Result<()>) -> ExitCode {
-        let signals = match Signals::install() {
-            Ok(signals) => signals,
-            Err(error) => return complain(&error),
-        };
-        let result = self.driver(args, signals.clone()).and_then(|(driver, args)| drive(&driver, &args));
-        let status = result.map_or_else(|error| complain(&error), |()| ExitCode::SUCCESS);
+    /// The second half of [`main`](Self::main), for a program that has arguments of its own before these. It leaves
+    /// an error for the caller to print.
+    pub fn run(
+        &self,
+        args: &[String],
+        style: Style,
+        drive: impl FnOnce(&Driver, &[String]) -> Result<()>,
+    ) -> Result<()> {
+        let signals = Signals::install()?;
+        let result = self.driver(args, style, signals.clone()).and_then(|(driver, args)| drive(&driver, &args));
         signals.die_if_interrupted();
-        status
+        result
     }
 
-    fn driver(&self, args: &[String], signals: Signals) -> Result<(Driver<'_>, Vec<String>)> {
+    fn driver(&self, args: &[String], style: Style, signals: Signals) -> Result<(Driver<'_>, Vec<String>)> {
         let (json, args): (Vec<_>, Vec<_>) = args.iter().cloned().partition(|arg| arg == "--json");
         let mut conf = Configuration::load().map_err(Error::refused)?;
         let args = GenericOptions::parse(&mut conf, &args).map_err(Error::refused)?;
         let mut driver = Driver::new(self, conf)?;
         driver.observe(history::Recorder::default());
-        driver.observe(Console::new(!json.is_empty()));
+        match style {
+            Style::Hadoop if json.is_empty() => driver.observe(HadoopLog::default()),
+            _ => driver.observe(Console::new(!json.is_empty())),
+        }
         driver.signals = signals;
         Ok((driver, args))
     }

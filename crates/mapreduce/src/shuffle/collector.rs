@@ -40,11 +40,12 @@ pub struct Collector {
 }
 
 impl Collector {
-    pub fn new(store: Arc<Store>, task: Task) -> Result<Self> {
+    /// If it `holds_runs`, the store gets none until [`finish`](Self::finish).
+    pub fn new(store: Arc<Store>, task: Task, holds_runs: bool) -> Result<Self> {
         let limit = store.budget().table;
         let aggregate =
             store.rules().fold.as_ref().map_or_else(|| Box::new(Gather::new(limit)) as _, |make| make(limit));
-        let sorter = Sorter::new(store.clone(), task)?;
+        let sorter = Sorter::new(store.clone(), task, holds_runs)?;
         Ok(Self { store, aggregate, sorter, mode: Mode::Trial, absorbed: 0, next: None })
     }
 
@@ -67,7 +68,7 @@ impl Collector {
     /// Stores all that it holds, and reports its counts.
     pub fn finish(mut self) -> Result<()> {
         self.flush()?;
-        self.sorter.task.report();
+        self.sorter.finish();
         Ok(())
     }
 

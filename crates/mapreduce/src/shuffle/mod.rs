@@ -63,12 +63,15 @@ pub struct Position {
 /// The length of that part of a key which decides its group. The key may be cut short.
 pub type GroupLen = fn(&[u8], &mut Vec<u8>) -> usize;
 
+/// Makes a thread's folding table, given the memory it may use.
+pub type MakeFold = dyn Fn(usize) -> Box<dyn Aggregate> + Send + Sync;
+
 /// What a job asks of its shuffle.
 #[derive(Clone)]
 pub struct Rules {
     pub partitioner: Partitioner,
-    /// Makes a thread's folding table, given the memory it may use. Without one, values are gathered.
-    pub fold: Option<Arc<dyn Fn(usize) -> Box<dyn Aggregate> + Send + Sync>>,
+    /// Without one, values are gathered.
+    pub fold: Option<Arc<MakeFold>>,
     pub combiner: Option<Arc<dyn Reduce>>,
     pub group_len: Option<GroupLen>,
 }

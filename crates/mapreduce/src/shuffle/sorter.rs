@@ -29,13 +29,14 @@ pub struct Sorter {
     scratch: Vec<u8>,
     spill: Option<SpillFile>,
     order: (Position, u64),
+    held: Option<Vec<Run>>,
     stored_bytes: usize,
     /// Whether the last run's keys came twice or more, on average.
     pub(super) saw_repeats: bool,
 }
 
 impl Sorter {
-    pub(super) fn new(store: Arc<Store>, task: Task) -> Result<Self> {
+    pub(super) fn new(store: Arc<Store>, task: Task, holds_runs: bool) -> Result<Self> {
         Ok(Self {
             combiner: store.rules().combiner.clone(),
             buffer: Buffer::new(0)?,
@@ -43,6 +44,7 @@ impl Sorter {
             scratch: Vec::new(),
             spill: None,
             order: Default::default(),
+            held: holds_runs.then(Vec::new),
             stored_bytes: 0,
             saw_repeats: false,
             store,
@@ -123,10 +125,19 @@ impl Sorter {
         };
         self.task.tally().add(Counter::ReduceShuffleBytes, buffer.bytes() as u64);
         self.stored_bytes += buffer.bytes();
-        self.store.add(written.into_run(self.order, place));
+        let run = written.into_run(self.order, place);
+        match &mut self.held {
+            Some(held) => held.push(run),
+            None => self.store.add(run),
+        }
         self.order.1 += 1;
         self.buffer.clear();
         Ok(())
+    }
+
+    pub(super) fn finish(mut self) {
+        self.held.into_iter().flatten().for_each(|run| self.store.add(run));
+        self.task.report();
     }
 
     /// Passes the sorted buffer through the combiner. As in Hadoop, what that writes stays in its partition.
@@ -150,7 +161,9 @@ impl Sorter {
             let mut out = Combined { prefix: store.partitions().prefix(partition), sorter: self };
             combiner.reduce(Role::Combiner, groups, &mut task, Target::Shuffle(&mut out))?;
         }
-        task.report();
+        // What was counted meanwhile went to the stand-in.
+        task.tally().merge(self.task.tally());
+        self.task = task;
         self.flush()?;
         self.saw_repeats = saw_repeats;
         Ok(())

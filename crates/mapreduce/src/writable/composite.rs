@@ -91,7 +91,7 @@ macro_rules! tuple {
 
             #[inline]
             fn pack_short(value: Self::Ref<'_>) -> Option<Short> {
-                Some(Short::default()$(.join($field::pack_short(value.$at)?)?)*)
+                [$($field::pack_short(value.$at)?),*].into_iter().try_fold(Short::default(), Short::join)
             }
 
             #[inline]
