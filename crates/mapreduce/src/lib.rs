@@ -63,3 +63,8 @@ pub mod prelude {
         Values,
     };
 }
+
+/// The guide's examples run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/writing-a-job.md")]
+struct Guide;

@@ -57,6 +57,8 @@ fn map_any(line: &[u8], out: &mut Context<Text, f64>) -> Result<()> {
         SEPARATORS.iter().copied().find(|&separator| cells(line, separator).nth(1).is_some()).unwrap_or(b',');
     let mut cells = cells(line, separator).filter(|cell| separator != b' ' || !cell.is_empty());
     let (year, reading) = (cells.next().unwrap_or_default(), cells.next().unwrap_or_default());
+    // A data frame with a gap in its years writes them all as decimals.
+    let year = year.strip_suffix(b".0").unwrap_or(year);
     let extra = cells.any(|cell| !cell.is_empty());
     let temperature = read_temperature(reading);
     if let (true, Some(temperature), false) = (is_plain(year), temperature, extra) {
@@ -67,6 +69,10 @@ fn map_any(line: &[u8], out: &mut Context<Text, f64>) -> Result<()> {
     }
     if line.contains(&0) {
         return Err(Error::new("the line has zero bytes, as UTF-16 does; save the file as UTF-8"));
+    }
+
+    if reading.eq_ignore_ascii_case(b"year") && separator != b' ' {
+        return Err(Error::new("the year is the second column; put it first, and the temperature after it"));
     }
 
     // Files that were joined repeat their column names.
@@ -147,6 +153,7 @@ mod tests {
             "sep=;\nJahr;Temperatur\n1950;-2,5\n;\n1951;12",
             "1950\t\u{2212}2.5\n1951\t12\u{a0}\n",
             "1950,\"-2,5\"\n\u{feff}year,temperature\n1951,12\n",
+            "1950.0,-2.5\n1951.0,12.0\n",
             "Readings 2030\n1950   -2.5\n1951|12\n",
         ] {
             assert_eq!(run(text).unwrap(), "1950\t-2.5\n1951\t12.0\n", "{text:?}");
@@ -160,7 +167,11 @@ mod tests {
             ("19x0,1\n", "line 1: `19x0` is not a year"),
             ("l950,1\n", "line 1: `l950` is not a year"),
             ("1950,1\n\nno,data\n", "line 3: `no` is not a year"),
-            ("1950,\n", "line 1: the line has no temperature"),
+            (
+                "1950,\n",
+                "has no temperature; correct or remove it, so that each line is like `1950,-2.5`\n  line: 1950,",
+            ),
+            ("temperature,year\n12,1950\n", "line 1: the year is the second column"),
             ("1950,NaN\n", "`NaN` is not a temperature"),
             ("1950,12,5\n", "more than two fields"),
             ("1950;1,234\n", "`1,234` is not a temperature"),

@@ -77,7 +77,8 @@ impl Parser for KeyValueParser {
     }
 
     fn show(&self, key: &[u8], value: &[u8]) -> Vec<u8> {
-        if value.is_empty() { key.to_vec() } else { [key, value].join(&self.separator[..]) }
+        // Both are parts of the line, so they touch unless it has a separator.
+        if key.as_ptr_range().end == value.as_ptr() { key.to_vec() } else { [key, value].join(&self.separator[..]) }
     }
 
     fn noun(&self) -> &'static str {
