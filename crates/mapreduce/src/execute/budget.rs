@@ -1,8 +1,8 @@
 //! The threads and memory that a job may use, and how the memory is divided.
 //!
 //! ```text
-//!               | 40% runs in memory | 5% indexes | 25% hash tables | 25% sort buffers   | pieces |   while mapping
-//!               | 40% runs in memory | 5% indexes | 20% windows     | 25% waiting output | chunks |   while reducing
+//!               | 35% runs in memory | 5% indexes | 35% hash tables | 20% sort buffers   | pieces |   while mapping
+//!               | 35% runs in memory | 5% indexes | 20% windows     | 25% waiting output | chunks |   while reducing
 //! ```
 
 use std::thread;
@@ -63,10 +63,10 @@ impl Budget {
         let (all, each) = (memory as usize, memory as usize / threads);
         let (piece, small) = (piece.min(each / 32), each / 32);
         Self {
-            resident: all / 5 * 2,
+            resident: all / 20 * 7,
             indexes: all / 20,
-            table: each / 4,
-            sort_buffer: each / 4,
+            table: each / 20 * 7,
+            sort_buffer: each / 5,
             piece,
             shared_piece: (16 * piece).min(small),
             windows: each / 5,

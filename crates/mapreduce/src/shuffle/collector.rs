@@ -15,7 +15,7 @@ use crate::{Result, Task};
 const TRIAL_KEYS: usize = 1 << 15;
 
 /// About what a key takes in a table, counting its empty slots.
-const BYTES_PER_KEY: usize = 64;
+const BYTES_PER_KEY: usize = 40;
 
 /// Past this many keys every probe misses the cache, and sorting is no slower.
 const MOST_KEYS: usize = 8 << 20;

@@ -16,10 +16,12 @@ pub fn zeroed(len: usize) -> Result<MmapMut> {
     Ok(pages)
 }
 
-/// Makes room for `len` items. The room grows fourfold, since what is not used costs nothing and moving does.
-pub fn reserve<T>(items: &mut Vec<T>, len: usize) {
+/// Makes room for `len` items, of which there will hardly be more than `limit` bytes. Room that is not used costs
+/// nothing and moving does, so it grows fourfold, and goes straight to the limit while there is still little to move.
+pub fn reserve<T>(items: &mut Vec<T>, len: usize, limit: usize) {
     if len > items.capacity() {
-        let mut larger = Vec::with_capacity(len.max(4 * items.len()));
+        let most = limit / size_of::<T>();
+        let mut larger = Vec::with_capacity(len.max(if 16 * items.len() < most { 4 * items.len() } else { most }));
         prefer_huge(larger.spare_capacity_mut());
         larger.append(items);
         *items = larger;

@@ -153,14 +153,13 @@ impl<S: Default> Table<S> {
         let len = self.len() + batch.len();
         let arena = self.arena.len() + batch.long_bytes() + 4 * batch.len();
         let slots = (2 * len).max((128 * self.len()).min(CACHED_SLOTS).min(limit / 32)).next_power_of_two();
-        // The entries or the arena exist twice while they move.
-        let bytes = 4 * slots.max(self.index.len()) + 2 * (len * size_of::<Entry<S>>() + arena);
+        let bytes = 4 * slots.max(self.index.len()) + len * size_of::<Entry<S>>() + arena;
         if self.len() > 0 && (bytes > limit || slots > MOST_SLOTS) {
             return false;
         }
-        pages::reserve(&mut self.entries, len);
+        pages::reserve(&mut self.entries, len, limit);
         if batch.has_long_keys() {
-            pages::reserve(&mut self.arena, arena);
+            pages::reserve(&mut self.arena, arena, limit);
         }
         if slots > self.index.len() {
             self.rebuild_index(slots);
@@ -170,7 +169,7 @@ impl<S: Default> Table<S> {
 
     fn rebuild_index(&mut self, slots: usize) {
         self.index = Vec::new();
-        pages::reserve(&mut self.index, slots);
+        pages::reserve(&mut self.index, slots, 0);
         self.index.resize(slots, 0);
         let geometry = Geometry::of(&self.index);
         for (number, Entry { key, .. }) in self.entries.iter().enumerate() {
