@@ -108,7 +108,11 @@ impl Packer {
     fn pack(&mut self, key: &[u8], value: &[u8]) -> (&[u8], &[u8]) {
         self.key.clear();
         match &*self.carrier {
-            Carrier::Fields(comparator) => comparator.encode(key, &mut self.key),
+            Carrier::Fields(comparator) => {
+                comparator.encode(key, &mut self.key);
+                // As on Hadoop, keys that tie are still separate groups.
+                self.key.extend_from_slice(key);
+            }
             _ => self.key.extend(key.iter().enumerate().map(|(at, byte)| if at == 0 { byte ^ 0x80 } else { *byte })),
         }
         self.value.clear();

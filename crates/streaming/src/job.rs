@@ -5,8 +5,7 @@ use std::sync::Arc;
 use howdah_mapreduce::input::{InputFormat, KeyOf, SequenceFileAsBinaryInputFormat, ValueOf};
 use howdah_mapreduce::job::Mapped;
 use howdah_mapreduce::prelude::{
-    Context, Error, Job, JobConf, KeyValueTextInputFormat, NLineInputFormat, Result, SequenceFileAsTextInputFormat,
-    Text, TextInputFormat,
+    Context, Error, Job, JobConf, KeyValueTextInputFormat, NLineInputFormat, Result, Text, TextInputFormat,
 };
 
 use crate::aggregate;
@@ -32,8 +31,9 @@ pub fn job(conf: &JobConf) -> Result<Job> {
         Input::Text => mapped(TextInputFormat, input, mapper, &carrier),
         Input::KeyValue => mapped(KeyValueTextInputFormat, input, mapper, &carrier),
         Input::NLine => mapped(NLineInputFormat, input, mapper, &carrier),
-        Input::SequenceFile => mapped(SequenceFileAsBinaryInputFormat, input, mapper, &carrier),
-        Input::SequenceFileAsText => mapped(SequenceFileAsTextInputFormat, input, mapper, &carrier),
+        Input::SequenceFile | Input::SequenceFileAsText => {
+            mapped(SequenceFileAsBinaryInputFormat, input, mapper, &carrier)
+        }
     };
     if !has_reducers {
         return Ok(mapped.output(Output(kinds)).isolate_tasks());

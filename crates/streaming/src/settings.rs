@@ -104,7 +104,7 @@ pub fn choose<T: Copy>(conf: &JobConf, key: &str, choices: &[(&str, T)]) -> Resu
     let name = hadoop_class(class.trim()).unwrap_or(class.trim());
     choices.iter().find(|(known, _)| *known == name).map(|&(_, choice)| choice).ok_or_else(|| {
         let names: Vec<_> = choices.iter().map(|&(known, _)| known).collect();
-        Error::refused(format!("{class} ({key}) is not supported; use one of {}", names.join(", ")))
+        Error::usage(format!("{class} ({key}) is not supported; use one of {}", names.join(", ")))
     })
 }
 

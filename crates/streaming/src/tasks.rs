@@ -42,7 +42,10 @@ impl Datum for Bytes {
 pub struct StreamMapper<K, V> {
     input: Input,
     program: Option<Arc<Program>>,
+    /// What the split holds.
     kinds: Kinds,
+    /// Room for a key and a value, if the input format passes them on as text.
+    texts: Option<[Vec<u8>; 2]>,
     pipe: Option<Pipe>,
     packer: Packer,
     /// Whether the next record is the first of lines that the program gets as they stand in their file.
@@ -53,7 +56,8 @@ pub struct StreamMapper<K, V> {
 impl<K, V> StreamMapper<K, V> {
     pub fn new(input: Input, program: Option<Arc<Program>>, carrier: &Arc<Carrier>) -> Self {
         let (kinds, packer) = ([Kind::Text, Kind::Text], Packer::new(carrier));
-        Self { input, program, kinds, pipe: None, packer, notes_offset: false, types: PhantomData }
+        let texts = (input == Input::SequenceFileAsText).then(Default::default);
+        Self { input, program, kinds, texts, pipe: None, packer, notes_offset: false, types: PhantomData }
     }
 }
 
@@ -64,13 +68,14 @@ impl<K: Datum, V: Datum> Mapper for StreamMapper<K, V> {
     type ValueOut = Text;
 
     fn setup(&mut self, out: &mut Context<Text, Text>) -> Result<()> {
-        self.kinds = self.input.kinds(out.task().split())?;
+        let kinds = self.input.kinds(out.task().split())?;
+        self.kinds = if self.texts.is_some() { Input::SequenceFile.kinds(out.task().split())? } else { kinds.clone() };
         if let Some(program) = &self.program {
-            let feeder = Feeder::new(out.conf(), Role::Mapper, self.kinds.clone(), self.input == Input::Text)?;
+            let feeder = Feeder::new(out.conf(), Role::Mapper, kinds, self.input == Input::Text)?;
             self.notes_offset =
                 self.input == Input::Text && feeder.omits_key && !out.conf().is_set("textinputformat.record.delimiter");
             self.pipe = Some(Pipe::start(program, feeder, out.task())?);
-        } else if self.kinds != settings::map_output(out.conf())? {
+        } else if kinds != settings::map_output(out.conf())? {
             return Err(Error::new("its classes are not those of the job's first file; add a -mapper"));
         }
         Ok(())
@@ -78,9 +83,11 @@ impl<K: Datum, V: Datum> Mapper for StreamMapper<K, V> {
 
     #[inline(always)]
     fn map(&mut self, key: Ref<K>, value: Ref<V>, out: &mut Context<Text, Text>) -> Result<()> {
-        let Self { kinds, pipe, packer, notes_offset, .. } = self;
+        let Self { kinds, texts, pipe, packer, notes_offset, .. } = self;
         K::carried(key, &kinds[0], |key| {
             V::carried(value, &kinds[1], |value| {
+                let [key, value] =
+                    texts.as_mut().map_or(Ok([key, value]), |texts| print(kinds, [key, value], texts))?;
                 let Some(pipe) = pipe else { return packer.write(key, value, out) };
                 if std::mem::take(notes_offset) {
                     pipe.first_offset = key.try_into().ok().map(u64::from_be_bytes);
@@ -93,6 +100,14 @@ impl<K: Datum, V: Datum> Mapper for StreamMapper<K, V> {
     fn cleanup(&mut self, out: &mut Context<Text, Text>) -> Result<()> {
         self.pipe.take().map_or(Ok(()), |pipe| pipe.finish(out))
     }
+}
+
+fn print<'a>(kinds: &Kinds, record: [&[u8]; 2], texts: &'a mut [Vec<u8>; 2]) -> Result<[&'a [u8]; 2]> {
+    for ((kind, carried), text) in kinds.iter().zip(record).zip(&mut *texts) {
+        text.clear();
+        kind.print(carried, text)?;
+    }
+    Ok([&texts[0], &texts[1]])
 }
 
 /// Passes sorted records through a program, as reducer or combiner.

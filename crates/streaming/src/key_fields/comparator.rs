@@ -44,7 +44,7 @@ impl Comparator {
         Ok(Self { separator: Separator::configured(conf)?, selections: Selection::configured(conf, OPTIONS)? })
     }
 
-    /// Appends bytes whose order is the keys' order. They are equal for keys that Hadoop puts in one group.
+    /// Appends bytes whose order is the keys' order. Keys that tie get the same, and none is the start of another.
     pub fn encode(&self, key: &[u8], out: &mut Vec<u8>) {
         if self.selections.is_empty() {
             Text::encode(key, out);

@@ -1,4 +1,4 @@
-//! Hadoop's `KeyFieldBasedPartitioner` and `KeyFieldBasedComparator`: parts of a key, chosen with options like `sort`'s.
+//! Hadoop's `KeyFieldBasedPartitioner` and `KeyFieldBasedComparator`: parts of a key, chosen as `sort` chooses them.
 
 mod comparator;
 mod options;

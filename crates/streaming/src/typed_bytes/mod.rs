@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! 0 bytes    length (i32), bytes      5 float    4 bytes                 9 list    values, 255
-//! 1 byte     1 byte                   6 double   8 bytes                 10 map    count (i32), keys and values in turn
+//! 1 byte     1 byte                   6 double   8 bytes                 10 map    count (i32), keys and values
 //! 2 bool     1 byte                   7 string   length (i32), UTF-8     50..=200  as bytes; the application's own
 //! 3 int      4 bytes                  8 vector   count (i32), values
 //! 4 long     8 bytes
