@@ -3,3 +3,4 @@
 //! Each test hands a name and a script to `crate::check`, which the `recorded` and `live` targets define differently.
 
 mod jobs;
+mod streaming;

@@ -1,7 +1,7 @@
 //! Each system reads the files that the other wrote. These cannot be recorded, since the right bytes are not unique.
 
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Output};
 
 use crate::hadoop::Hadoop;
 use crate::rig::input::{CODECS, compressed_with, numbered, prose};
@@ -11,14 +11,17 @@ const AS_SEQUENCE_FILE: &str =
     "-D mapreduce.job.outputformat.class=org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat";
 
 /// The standard output of a command that must succeed.
-fn succeed(s: &Session, command: Command, arguments: &str) -> Vec<u8> {
-    let output = s.execute(command, arguments);
+pub fn succeed(s: &Session, command: Command, arguments: &str) -> Vec<u8> {
+    stdout(s.prepare(command, arguments).output().unwrap(), arguments)
+}
+
+fn stdout(output: Output, arguments: &str) -> Vec<u8> {
     assert!(output.status.success(), "{arguments}: {}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
     output.stdout
 }
 
 fn wordcount(s: &Session, system: &dyn System, arguments: &str) {
-    succeed(s, system.example(&s.state()), &format!("wordcount {arguments}"));
+    stdout(s.run_example(system, &format!("wordcount {arguments}")), arguments);
 }
 
 fn parts(s: &Session, folder: &str) -> Vec<u8> {

@@ -35,6 +35,16 @@ impl System for Hadoop {
         command
     }
 
+    fn streaming(&self, state: &Path) -> Command {
+        let mut command = Self::command(state);
+        command.arg("jar").arg(installed("STREAMING_JAR"));
+        command
+    }
+
+    fn run_job(&self, command: Command) -> Output {
+        crate::resident::run(&command)
+    }
+
     /// The log has a block of indented lines for each job. Those for single tasks have another heading.
     fn counters(&self, output: &Output) -> Vec<Counters> {
         let of_job = |block: &str| {
@@ -46,10 +56,10 @@ impl System for Hadoop {
     }
 }
 
-fn installed(variable: &str) -> PathBuf {
+pub fn installed(variable: &str) -> PathBuf {
     env::var_os(variable).unwrap_or_else(|| panic!("{variable} is not set; use conformance/run")).into()
 }
 
-fn beside(name: &str) -> PathBuf {
+pub fn beside(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../conformance/live").join(name)
 }

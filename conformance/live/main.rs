@@ -4,8 +4,10 @@
 mod cases;
 mod exchange;
 mod hadoop;
+mod resident;
 #[path = "../rig/mod.rs"]
 mod rig;
+mod tools;
 
 use std::{env, fs};
 

@@ -25,6 +25,12 @@ impl System for Howdah {
         command
     }
 
+    fn streaming(&self, state: &Path) -> Command {
+        let mut command = Self::isolated(Path::new(env!("CARGO_BIN_EXE_howdah")), state);
+        command.args(["streaming", "--json"]);
+        command
+    }
+
     fn counters(&self, output: &Output) -> Vec<Counters> {
         let of_job = |line| {
             let mut job: serde_json::Value = serde_json::from_str(line).expect("a JSON object on each line");

@@ -19,16 +19,26 @@ pub fn layout(reducers: usize, split_bytes: usize) -> String {
     format!("-D mapreduce.job.reduces={reducers} -D fs.local.block.size={split_bytes}")
 }
 
+/// Seeded choices. The answers depend on their sequence, so it is spelled out: a crate's may change with its version.
+pub struct Dice(pub u64);
+
+impl Dice {
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (self.0 >> 33) as usize % bound
+    }
+
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
+}
+
 /// Lines of up to 11 words, some common and most rare, some long, some not ASCII, with every kind of line end.
 pub fn prose(seed: u64, lines: usize) -> String {
     const SYLLABLES: [&str; 12] = ["a", "to", "ra", "Mi", "shen", "7", "é", "海", "🐘", "ｚ", "-", "quartermaster"];
 
-    // The answers depend on this sequence, so it is spelled out here: a crate's may change with its version.
-    let mut state = seed;
-    let mut below = |bound: usize| {
-        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (state >> 33) as usize % bound
-    };
+    let mut dice = Dice(seed);
+    let mut below = |bound| dice.below(bound);
     let mut text = String::new();
     for _ in 0..lines {
         for place in 0..below(12) {

@@ -1,5 +1,7 @@
 //! One case on one system: an empty folder, the commands run in it, and what they showed.
 
+mod streaming;
+
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::PathBuf;
@@ -9,7 +11,7 @@ use howdah_fs::codec::Codec;
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
-use super::System;
+use super::{Counters, System};
 
 /// The counters that follow from the input alone. The others depend on when a combiner or a spill ran.
 const COUNTERS: [&str; 5] =
@@ -36,12 +38,14 @@ pub struct Session<'a> {
     scratch: TempDir,
     transcript: Transcript,
     last_errors: String,
+    last_counters: Counters,
 }
 
 impl<'a> Session<'a> {
     pub fn new(system: &'a dyn System) -> Self {
         let scratch = TempDir::new().unwrap();
-        let session = Self { system, scratch, transcript: Transcript::default(), last_errors: String::new() };
+        let (transcript, last_errors, last_counters) = Default::default();
+        let session = Self { system, scratch, transcript, last_errors, last_counters };
         session.folder("");
         fs::create_dir(session.state()).unwrap();
         session
@@ -72,43 +76,54 @@ impl<'a> Session<'a> {
         fs::write(path, content).unwrap();
     }
 
-    /// Runs a command in the working folder. `arguments` is split as a shell would, with nothing expanded.
-    pub fn execute(&self, mut command: Command, arguments: &str) -> Output {
+    /// Sets a command to run in the working folder. `arguments` is split as a shell would, with nothing expanded.
+    pub fn prepare(&self, mut command: Command, arguments: &str) -> Command {
         command.args(shlex::split(arguments).expect("closed quotes")).current_dir(self.path("")).stdin(Stdio::null());
-        command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"))
+        command
     }
 
     /// Runs a job of the examples jar. Notes its status and, if it succeeded, the counters that are not zero.
     pub fn example(&mut self, arguments: &str) {
-        let output = self.attempt(arguments);
+        let output = self.run_example(self.system, arguments);
+        self.note_job(arguments, &output);
+    }
+
+    /// Runs a job of the examples jar, and notes only whether it succeeded.
+    pub fn example_outcome(&mut self, arguments: &str) {
+        let output = self.run_example(self.system, arguments);
+        self.note_command(arguments, &output);
+        self.note(if output.status.success() { "succeeded" } else { "failed" });
+    }
+
+    /// Runs a job of the examples jar on any system, and notes nothing.
+    pub fn run_example(&self, system: &dyn System, arguments: &str) -> Output {
+        system.run_job(self.prepare(system.example(&self.state()), arguments))
+    }
+
+    fn note_job(&mut self, arguments: &str, output: &Output) {
+        self.note_command(arguments, output);
         let Some(status) = output.status.code() else { panic!("{arguments}: {}", output.status) };
         self.note(format!("status {status}"));
         if status != 0 {
             return;
         }
-        for (job, counters) in (1..).zip(self.system.counters(&output)) {
+        for (job, counters) in (1..).zip(self.system.counters(output)) {
             for name in COUNTERS {
                 if let Some(value) = counters.get(name).filter(|&&value| value != 0) {
                     self.note(format!("job {job}: {name}={value}"));
                 }
             }
+            self.last_counters = counters;
         }
     }
 
-    /// Runs a job of the examples jar, and notes only whether it succeeded.
-    pub fn example_outcome(&mut self, arguments: &str) {
-        let output = self.attempt(arguments);
-        self.note(if output.status.success() { "succeeded" } else { "failed" });
-    }
-
-    fn attempt(&mut self, arguments: &str) -> Output {
+    fn note_command(&mut self, arguments: &str, output: &Output) {
         self.note(format!("$ {arguments}"));
-        let output = self.execute(self.system.example(&self.state()), arguments);
+        self.last_counters.clear();
         self.last_errors = String::from_utf8_lossy(&output.stderr).into_owned();
         let lines: Vec<_> = self.last_errors.lines().collect();
         let ending = lines[lines.len().saturating_sub(LOG_LINES)..].join("\n");
         self.transcript.log += &format!("$ {arguments}\n{ending}\n");
-        output
     }
 
     /// Notes whether the last command's standard error has a phrase.
@@ -136,8 +151,7 @@ impl<'a> Session<'a> {
             let mut lines: Vec<_> = content.split_inclusive(|&byte| byte == b'\n').collect();
             arrange(&mut lines);
             if content.len() > LONGEST_SHOWN {
-                let digest: String = Sha256::digest(lines.concat()).iter().map(|byte| format!("{byte:02x}")).collect();
-                self.note(format!("{path}: {} bytes, SHA-256 {digest}", content.len()));
+                self.note(format!("{path}: {} bytes, SHA-256 {}", content.len(), digest(&lines.concat())));
             } else {
                 self.note(format!("{path}: {} bytes", content.len()));
                 lines.iter().for_each(|line| self.note(format!("  {}", line.escape_ascii())));
@@ -170,4 +184,8 @@ impl<'a> Session<'a> {
         self.transcript.text += line.as_ref();
         self.transcript.text.push('\n');
     }
+}
+
+fn digest(content: &[u8]) -> String {
+    Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -12,6 +12,14 @@ pub trait System {
     /// The command for a job of the examples jar, before the job's name. It keeps its own files under `state`.
     fn example(&self, state: &Path) -> Command;
 
+    /// The command for Hadoop Streaming, before its options.
+    fn streaming(&self, state: &Path) -> Command;
+
+    /// Runs a command from `example` or `streaming` to its end.
+    fn run_job(&self, mut command: Command) -> Output {
+        command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"))
+    }
+
     /// The counters of each job that a command ran, in order.
     fn counters(&self, output: &Output) -> Vec<Counters>;
 }
