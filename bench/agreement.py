@@ -24,19 +24,25 @@ def digest(output: Path, hashed: bool) -> str:
     return total.hexdigest()
 
 
+def listed_names(output: Path) -> str:
+    """The SHA-256 of the sizes and names in a long listing. The size is the fifth column for `ls -l` and `fs -ls`."""
+    rows = [line.split() for part in output.glob("part-*") for line in part.read_text().splitlines()]
+    return hashlib.sha256(repr([(row[4], Path(row[-1]).name) for row in rows[1:]]).encode()).hexdigest()
+
+
 class Agreement:
     """The first peer's digest, kept beside the input so that later runs are checked even with no peer."""
 
     def __init__(self, folder: Path, job: str) -> None:
         self.path = folder.with_name(f"{folder.name}.{job}.sha256")
-        self.hashed = job != "sort"
+        self.job = job
 
     @property
     def known(self) -> bool:
         return self.path.exists()
 
     def check(self, contender: str, output: Path) -> None:
-        found = digest(output, self.hashed)
+        found = listed_names(output) if self.job == "-ls" else digest(output, hashed=self.job != "sort")
         if self.known:
             right, source = self.path.read_text().split()
             if found != right:

@@ -90,6 +90,13 @@ def temperatures(rng: Generator) -> Chunks:
         yield joined([pl.Series(years), pl.Series(tenths / 10)], ",")
 
 
+def spreadsheet(rng: Generator) -> Chunks:
+    """Temperatures as a spreadsheet saves them: a header, every field in quotes, and CRLF."""
+    yield b'"year","temperature"\r\n'
+    for chunk in temperatures(rng):
+        yield b'"' + chunk.replace(b",", b'","').replace(b"\n", b'"\r\n"')[:-1]
+
+
 def random_records(rng: Generator) -> Rows:
     rows = rng.integers(ord("0"), ord("0") + 64, (CHUNK_LINES, RECORD_BYTES), np.uint8)
     rows[:, -1] = ord("\n")
@@ -103,6 +110,14 @@ def records(rng: Generator, prefix: str = "", giant: float = 0) -> Chunks:
         rows = random_records(rng)
         rows[rng.random(CHUNK_LINES) < giant] = common
         rows[:, : len(prefix)] = np.frombuffer(prefix.encode(), np.uint8)
+        yield rows.tobytes()
+
+
+def keyed_records(rng: Generator) -> Chunks:
+    """Random lines of 100 bytes with a tab after the first ten, so that streaming adds none."""
+    while True:
+        rows = random_records(rng)
+        rows[:, 10] = ord("\t")
         yield rows.tobytes()
 
 
@@ -129,7 +144,9 @@ SHAPES: dict[str, Callable[[Generator], Chunks]] = {
     "words-non-ascii": lambda rng: words(rng, letters=NON_ASCII_LETTERS),
     "line": one_line,
     "temperatures": temperatures,
+    "spreadsheet": spreadsheet,
     "records": records,
+    "records-keyed": keyed_records,
     "records-giant-key": lambda rng: records(rng, giant=GIANT_SHARE),
     "records-prefix": lambda rng: records(rng, prefix=SHARED_PREFIX),
     "records-sorted": sorted_records,

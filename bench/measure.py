@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,10 +21,16 @@ class BenchError(Exception):
 
 @dataclass(frozen=True)
 class Command:
-    """A program with its arguments, and what it adds to the environment."""
+    """A program with its arguments, and what it adds to the environment.
+
+    If its result is what it prints, that goes to the file `printed`. If its result is where only it can read it,
+    `read_back` prints that afterwards, untimed.
+    """
 
     words: Sequence[str | Path]
     environment: Mapping[str, str] = field(default_factory=dict)
+    printed: Path | None = None
+    read_back: "Command | None" = None
 
 
 @dataclass(frozen=True, order=True)
@@ -43,7 +50,7 @@ def warm(folder: Path) -> None:
 
 
 def sync(folder: Path) -> None:
-    for path in [*folder.iterdir(), folder]:
+    for path in [*folder.rglob("*"), folder]:
         descriptor = os.open(path, os.O_RDONLY)
         os.fsync(descriptor)
         os.close(descriptor)
@@ -52,10 +59,12 @@ def sync(folder: Path) -> None:
 def measure(command: Command, output: Path) -> Measurement:
     """Runs a command that fills the folder `output`."""
     environment = {**os.environ, **command.environment}
-    with tempfile.TemporaryFile() as log:
+    # It would make a Python mapper or reducer write each line separately.
+    environment.pop("PYTHONUNBUFFERED", None)
+    with tempfile.TemporaryFile() as log, command.printed.open("wb") if command.printed else nullcontext(log) as out:
         start = time.perf_counter()
         child = subprocess.Popen(
-            command.words, cwd=output.parent, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            command.words, cwd=output.parent, env=environment, stdin=subprocess.DEVNULL, stdout=out, stderr=log
         )
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
@@ -63,5 +72,9 @@ def measure(command: Command, output: Path) -> Measurement:
             log.seek(0)
             ending = log.read()[-2000:].decode(errors="replace")
             raise BenchError(f"{shlex.join(map(str, command.words))} ended with status {child.returncode}:\n{ending}")
-    sync(output)
-    return Measurement(time.perf_counter() - start, usage.ru_maxrss * MAXRSS_UNIT / 1e6)
+    if not command.printed:
+        sync(output)
+    seconds = time.perf_counter() - start
+    if command.read_back:
+        measure(command.read_back, output)
+    return Measurement(seconds, usage.ru_maxrss * MAXRSS_UNIT / 1e6)

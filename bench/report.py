@@ -15,6 +15,12 @@ def figures(found: Measurement | None) -> str:
     return f"{time}, {found.peak_mb:.0f} MB"
 
 
+def size(count: float) -> str:
+    if not count:
+        return "one line"
+    return f"{count / 1e6:,g} MB" if count >= 1e6 else f"{count / 1e3:g} kB"
+
+
 def table(workloads: Sequence[Workload], rows: Mapping[str, Row], repeat: int, scale: float) -> str:
     ran = dict.fromkeys(name for row in rows.values() for name in row)
     contenders = sorted(ran, key=lambda name: name != HOWDAH)
@@ -25,7 +31,7 @@ def table(workloads: Sequence[Workload], rows: Mapping[str, Row], repeat: int, s
         lines.append(
             [
                 work.name,
-                f"{work.input.size * scale / 1e6:,g} MB" if work.input.size else "one line",
+                size(work.input.size * scale),
                 *(figures(row.get(name)) for name in contenders),
                 f"{ratio:.2f}x" if ratio else "",
                 str(work.target),

@@ -40,15 +40,46 @@ class Faster:
 
 @dataclass(frozen=True)
 class Within:
-    """A fixed time."""
+    """A fixed time, on top of that of the peer `plus` if one is named."""
 
     seconds: float
+    plus: str | None = None
 
     def __str__(self) -> str:
-        return f"under {self.seconds * 1000:.0f} ms"
+        return f"under {self.seconds * 1000:.0f} ms" + (f" plus {self.plus}" if self.plus else "")
 
     def judge(self, row: Row, _: Mapping[str, Row]) -> str:
-        return verdict(row[HOWDAH].seconds < self.seconds)
+        if self.plus and self.plus not in row:
+            return ""
+        return verdict(row[HOWDAH].seconds < self.seconds + (row[self.plus].seconds if self.plus else 0))
+
+
+@dataclass(frozen=True)
+class FasterThan:
+    """So many times faster than each named peer. Only the peers that ran are judged."""
+
+    times: Mapping[str, float]
+
+    def __str__(self) -> str:
+        return ", ".join(f"{times}x {peer}" for peer, times in self.times.items())
+
+    def judge(self, row: Row, _: Mapping[str, Row]) -> str:
+        ratios = {peer: row[peer].seconds / row[HOWDAH].seconds for peer in self.times if peer in row}
+        return "; ".join(f"{ratio:.2f}x {peer}, {verdict(ratio >= self.times[peer])}" for peer, ratio in ratios.items())
+
+
+@dataclass(frozen=True)
+class NearPeer:
+    """At most so many times as long as the fastest peer."""
+
+    at_most: float
+
+    def __str__(self) -> str:
+        return f"time within {self.at_most}x"
+
+    def judge(self, row: Row, _: Mapping[str, Row]) -> str:
+        ratio = speedup(row)
+        return "" if ratio is None else f"{1 / ratio:.2f}x, {verdict(1 / ratio <= self.at_most)}"
 
 
 @dataclass(frozen=True)
@@ -83,4 +114,4 @@ class SerialFraction:
         return f"{(1 / gain - 1 / CORES) / (1 - 1 / CORES):.1%} ({gain:.2f}x on {CORES} cores)"
 
 
-Target = Faster | Within | PerByte | SerialFraction
+Target = Faster | Within | FasterThan | NearPeer | PerByte | SerialFraction

@@ -5,9 +5,9 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from targets import Faster, PerByte, SerialFraction, Target, Within
+from targets import Faster, FasterThan, NearPeer, PerByte, SerialFraction, Target, Within
 
-GB = 10**9
+KB, MB, GB = 10**3, 10**6, 10**9
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,11 @@ class Input:
 
 @dataclass(frozen=True)
 class Workload:
-    """One row. `example` names an example program that Howdah runs in place of its built-in `job`."""
+    """One row. `job` is a built-in job, a pair of streaming programs or an option of `fs`.
+
+    `example` names an example program that Howdah runs in place of its built-in `job`, and `variant` is added to the
+    job's name for peers that must be told the input's form.
+    """
 
     name: str
     job: str
@@ -42,13 +46,17 @@ class Workload:
     threads: int | None = None
     reducers: int = 1
     example: str | None = None
+    variant: str = ""
     by_default: bool = True
 
 
 WORDS = Input("words")
 TEMPERATURES = Input("temperatures")
 RECORDS = Input("records")
+TUTORIAL = Input("words", 50 * MB)
 UNTUNED = Faster(2)
+STREAMING = ("pipeline", "hadoop")
+COREUTILS = ("coreutils",)
 
 # A row that a target refers to comes before that target's row.
 WORKLOADS = [
@@ -69,6 +77,17 @@ WORKLOADS = [
     Workload("gzip", "wordcount", Input("words", encoding="gzip"), UNTUNED),
     Workload("64-reducers", "wordcount", WORDS, UNTUNED, reducers=64),
     Workload("plain-reduce", "wordcount", WORDS, UNTUNED, example="word_count_classic"),
+    Workload("spreadsheet", "maxtemp", Input("spreadsheet"), UNTUNED, peers=("duckdb", "polars"), variant="-quoted"),
+    Workload(
+        "stream-cat", "cat", Input("records-keyed", 200 * MB), FasterThan({"hadoop": 10, "pipeline": 2}), STREAMING
+    ),
+    Workload("stream-python", "python", TUTORIAL, FasterThan({"hadoop": 3.5, "pipeline": 1.5}), STREAMING),
+    Workload("stream-python-2", "python", TUTORIAL, FasterThan({"pipeline": 2}), STREAMING, reducers=2),
+    Workload("stream-cat-1k", "cat", Input("records-keyed", KB), Within(0.030), ("scripts", "hadoop")),
+    Workload("stream-python-1k", "python", Input("words", KB), Within(0.030, plus="scripts"), ("scripts", "hadoop")),
+    Workload("fs-ls", "-ls", Input("records", KB, files=10), Within(0.010), COREUTILS),
+    Workload("fs-cat", "-cat", Input("records", KB), Within(0.010), COREUTILS),
+    Workload("fs-put", "-put", RECORDS, NearPeer(1.2), COREUTILS),
     Workload("wordcount-serial", "wordcount", WORDS, SerialFraction("wordcount"), peers=(), threads=1),
     Workload("maxtemp-serial", "maxtemp", TEMPERATURES, SerialFraction("maxtemp"), peers=(), threads=1),
     Workload("sort-serial", "sort", RECORDS, SerialFraction("sort"), peers=(), threads=1),

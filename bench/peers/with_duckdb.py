@@ -6,13 +6,16 @@ import duckdb
 
 UNQUOTED = "header = false, quote = '', escape = ''"
 LINES = f"read_csv($input, columns = {{line: 'VARCHAR'}}, delim = '\t', auto_detect = false, {UNQUOTED})"
-READINGS = f"read_csv($input, columns = {{year: 'INTEGER', degrees: 'FLOAT'}}, auto_detect = false, {UNQUOTED})"
+QUOTED = r"""header = true, quote = '"', escape = '"', new_line = '\r\n'"""
+READINGS = "$input, columns = {year: 'INTEGER', degrees: 'FLOAT'}, auto_detect = false"
+HIGHEST = "SELECT year, max(degrees) FROM read_csv({}, {}) GROUP BY year ORDER BY year"
 
 QUERIES = {
     "wordcount": f"""
         SELECT word, count(*) FROM (SELECT unnest(string_split(line, ' ')) AS word FROM {LINES})
         GROUP BY word ORDER BY word""",
-    "maxtemp": f"SELECT year, max(degrees) FROM {READINGS} GROUP BY year ORDER BY year",
+    "maxtemp": HIGHEST.format(READINGS, UNQUOTED),
+    "maxtemp-quoted": HIGHEST.format(READINGS, QUOTED),
     "sort": f"SELECT line FROM {LINES} ORDER BY line",
 }
 

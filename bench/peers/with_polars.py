@@ -1,6 +1,7 @@
 """The jobs in Polars: `with_polars.py JOB INPUT_FOLDER OUTPUT_FILE`."""
 
 import sys
+from collections.abc import Callable
 
 import polars as pl
 
@@ -10,9 +11,14 @@ def wordcount(files: str) -> pl.LazyFrame:
     return words.group_by("word").len().sort("word")
 
 
-def maxtemp(files: str) -> pl.LazyFrame:
-    readings = pl.scan_csv(files, has_header=False, quote_char=None, schema={"year": pl.Int32, "degrees": pl.Float32})
-    return readings.group_by("year").agg(pl.col("degrees").max()).sort("year")
+def maxtemp(files: str, quoted: bool = False) -> pl.LazyFrame:
+    schema = {"year": pl.Int32, "temperature": pl.Float32}
+    readings = pl.scan_csv(files, has_header=quoted, quote_char='"' if quoted else None, schema=schema)
+    return readings.group_by("year").agg(pl.col("temperature").max()).sort("year")
+
+
+def maxtemp_quoted(files: str) -> pl.LazyFrame:
+    return maxtemp(files, quoted=True)
 
 
 def sort(files: str) -> pl.LazyFrame:
@@ -21,7 +27,13 @@ def sort(files: str) -> pl.LazyFrame:
 
 
 def main(job: str, folder: str, output: str) -> None:
-    query = {"wordcount": wordcount, "maxtemp": maxtemp, "sort": sort}[job](f"{folder}/*")
+    jobs: dict[str, Callable[[str], pl.LazyFrame]] = {
+        "wordcount": wordcount,
+        "maxtemp": maxtemp,
+        "maxtemp-quoted": maxtemp_quoted,
+        "sort": sort,
+    }
+    query = jobs[job](f"{folder}/*")
     query.sink_csv(output, include_header=False, separator="\t", quote_style="never", engine="streaming")
 
 
