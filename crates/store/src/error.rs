@@ -1,0 +1,54 @@
+//! Why a call failed.
+
+use crate::TableName;
+
+/// The result of a call on a store or a table.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// All but the last three mean that the request is at fault, and that nothing was changed.
+#[derive(Clone, Debug, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum Error {
+    #[error("there is no table {0}")]
+    NoTable(TableName),
+    #[error("the table {0} exists already")]
+    TableExists(TableName),
+    #[error("the table {0} is disabled; enable it first")]
+    Disabled(TableName),
+    #[error("the table {0} is enabled; disable it first")]
+    Enabled(TableName),
+    #[error("the table {0} has no family {1}")]
+    NoFamily(TableName, String),
+    #[error("there is no namespace {0}")]
+    NoNamespace(String),
+    #[error("the namespace {0} exists already")]
+    NamespaceExists(String),
+    #[error("there is no snapshot {0}")]
+    NoSnapshot(String),
+    #[error("the snapshot {0} exists already")]
+    SnapshotExists(String),
+    /// Anything else that is wrong with a request.
+    #[error("{0}")]
+    Invalid(String),
+    /// A file is not what was written. Trying again will not help.
+    #[error("{0}")]
+    Damaged(String),
+    /// The disk failed or is full. A write may or may not have happened.
+    #[error("{0}")]
+    Io(String),
+    /// An earlier sync failed, so this handle takes no more writes. Open the store again.
+    #[error("{0}")]
+    Stopped(String),
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::Io(error.to_string())
+    }
+}
+
+impl From<howdah_fs::Error> for Error {
+    fn from(error: howdah_fs::Error) -> Self {
+        Self::Io(error.to_string())
+    }
+}

@@ -1,0 +1,25 @@
+//! From the cells that are stored to the cells that a reader sees.
+
+mod request;
+mod row;
+
+pub use request::{Scan, Selection};
+pub use row::Row;
+
+use crate::{Cell, Key, Result};
+
+/// Stored cells in key order. Of cells with equal keys, the one that was written last comes first.
+pub(crate) trait Cursor: Send {
+    /// The cell that it is on. `None` at the end, and before the first seek.
+    fn cell(&self) -> Option<Cell<'_>>;
+
+    /// Moves to the next cell. It must be on one.
+    fn advance(&mut self) -> Result<()>;
+
+    /// Moves to the first cell at or after `key`, forwards or backwards. That costs as much as some tens of steps.
+    fn seek(&mut self, key: &Key) -> Result<()>;
+
+    /// Replaces `row` with the greatest row below `limit`, or with the last row. Returns false if there is none.
+    /// The cursor must be sought afterwards.
+    fn row_before(&mut self, limit: Option<&[u8]>, row: &mut Vec<u8>) -> Result<bool>;
+}
