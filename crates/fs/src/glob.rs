@@ -6,10 +6,13 @@ use crate::error::is_absent;
 use crate::pattern::{self, Step};
 use crate::{Kind, Path, Resolver, Result, Status};
 
-pub(crate) struct Matches {
-    pub(crate) found: Vec<Status>,
+/// What a pattern stands for.
+#[derive(Debug)]
+pub struct Matches {
+    /// What exists of it, sorted by path.
+    pub found: Vec<Status>,
     /// The one path that the pattern names, if it has no wildcard.
-    pub(crate) literal: Option<Path>,
+    pub literal: Option<Path>,
 }
 
 impl Resolver {
@@ -20,7 +23,7 @@ impl Resolver {
     }
 
     /// The matches whose last name is `wanted`.
-    pub(crate) fn glob_where(&self, text: &str, wanted: impl Fn(&str) -> bool) -> Result<Matches> {
+    pub fn glob_where(&self, text: &str, wanted: impl Fn(&str) -> bool) -> Result<Matches> {
         let illegal = |problem| pattern::illegal(text, problem);
         let uri = Uri::parse(text);
         let alternatives = pattern::expand(uri.path).map_err(illegal)?;

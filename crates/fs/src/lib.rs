@@ -48,6 +48,7 @@ pub use attributes::{Attributes, Change, Space};
 pub use embedded::{Loopback, Namespace};
 pub use error::{Error, Result};
 pub use file::{ReadAt, Reader, Scratch, Writer};
+pub use glob::Matches;
 pub use input::{Subfolders, is_hidden};
 pub use local::LocalFs;
 pub use memory::MemoryFs;

@@ -1,9 +1,11 @@
 //! The `howdah` command: parse, dispatch, and turn errors into exit statuses.
 
+mod fs;
 mod hadoop;
 mod jobs;
 mod link;
 mod output;
+mod places;
 mod status;
 mod streaming;
 
@@ -46,13 +48,19 @@ enum Command {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         args: Vec<String>,
     },
+    /// Work with files, as `hadoop fs` does; `howdah fs -help` lists how
+    #[command(disable_help_flag = true)]
+    Fs {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<String>,
+    },
     /// Make a folder into a HADOOP_HOME, with `hadoop`, `hdfs` and the other commands as links to Howdah
     #[command(after_help = "Example:\n  howdah link ~/hadoop && ~/hadoop/bin/hadoop fs -ls /")]
     Link {
         /// The folder. It is created if need be, and nothing of yours in it is replaced
         dir: PathBuf,
     },
-    /// List recent jobs, or show one
+    /// Show where paths go and list recent jobs, or show one job
     #[command(after_help = "Example:\n  howdah status job_local1804289383_0001")]
     Status {
         /// Print each job's record as a line of JSON
@@ -85,6 +93,7 @@ fn run(program: &Program, cli: Cli) -> Result<ExitCode> {
             jobs::run(program, &args[0], &args[1..], Style::Howdah)
         }
         Command::Streaming { args } => streaming::streaming(program, &args, Style::Howdah),
+        Command::Fs { args } => fs::run(&args),
         Command::Link { dir } => link::link(&dir),
         Command::Status { json, job } => status::show(job.as_deref(), json),
     }

@@ -1,4 +1,4 @@
-//! Standard output.
+//! What small commands print.
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -11,4 +11,10 @@ pub fn print(text: &str) -> Result<ExitCode> {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(ExitCode::SUCCESS),
     }
+}
+
+/// Tells the user something on standard error.
+pub fn warn(text: &str) {
+    // There is nowhere to report that standard error is closed.
+    let _ = writeln!(io::stderr(), "warning: {text}");
 }

@@ -9,6 +9,7 @@ use howdah_mapreduce::{Counter, Error, Result, excerpt};
 use jiff::tz::TimeZone;
 
 use crate::output::print;
+use crate::places;
 
 /// How many jobs the list shows, and how many tasks a job's page does. `--json` has all that are recorded.
 const LISTED_JOBS: usize = 20;
@@ -26,7 +27,7 @@ pub fn show(job: Option<&str>, as_json: bool) -> Result<ExitCode> {
             reports.iter().map(|report| Ok(serde_json::to_string(report)? + "\n")).collect::<Result<_>>()?
         }
         Some(_) => details(&reports[0])?,
-        None => format!("Home: {}\n\n{}", home.path().display(), list(&reports)?),
+        None => format!("{}\n{}", places::describe(&home)?, list(&reports)?),
     };
     print(&text)
 }

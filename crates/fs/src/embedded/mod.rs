@@ -24,7 +24,9 @@ pub use self::namespace::Namespace;
 use self::record::Record;
 pub(crate) use self::settings::Settings;
 use crate::path::split;
-use crate::{Attributes, Change, Entry, FileSystem, Kind, LocalFs, Lock, Metadata, ReadAt, Result, Scratch, Space, Writer};
+use crate::{
+    Attributes, Change, Entry, FileSystem, Kind, LocalFs, Lock, Metadata, ReadAt, Result, Scratch, Space, Writer,
+};
 
 /// Where relative paths start.
 fn user_folder() -> String {

@@ -91,7 +91,7 @@ impl Namespace {
     }
 
     /// Creates it on first use, and refuses one of another version.
-    pub(super) fn ensure(&self) -> Result<()> {
+    pub fn ensure(&self) -> Result<()> {
         if self.has_version()? && self.files().exists()? {
             return Ok(());
         }

@@ -47,7 +47,9 @@ impl Record {
                 Some("group") => record.group = Some(value(file, name, parsed)?),
                 Some("mode") => record.mode = Some(value(file, name, |text| u32::from_str_radix(text, 8).ok())?),
                 Some("replication") => record.replication = Some(value(file, name, parsed)?),
-                Some("blocksize") => record.block_size = Some(value(file, name, |text| parsed(text).filter(|&n| n > 0))?),
+                Some("blocksize") => {
+                    record.block_size = Some(value(file, name, |text| parsed(text).filter(|&n| n > 0))?)
+                }
                 _ => {}
             }
         }

@@ -1,5 +1,7 @@
 //! The binary under Hadoop's names: `hadoop`, `hdfs`, `mapred`, `yarn` and the start and stop scripts.
 
+mod admin;
+mod daemons;
 mod jar;
 mod name;
 
@@ -10,7 +12,9 @@ use howdah_conf::Configuration;
 use howdah_mapreduce::program::Program;
 use howdah_mapreduce::{Error, Result};
 
-pub use self::name::{CONF_FOLDER, Name};
+pub use self::name::{CONF_FOLDER, Name, configuration_on_path};
+use crate::fs;
+use crate::output::print;
 use crate::streaming::streaming;
 use howdah_mapreduce::program::Style;
 
@@ -28,10 +32,41 @@ pub fn run(program: &Program, name: Name, args: &[String]) -> Result<ExitCode> {
     }
     let (command, args) = args.split_first().map_or(("", args), |(command, args)| (command, args));
     match (name.text, command) {
+        ("start-all.sh" | "start-dfs.sh", _) => daemons::start(true),
+        ("start-yarn.sh", _) => daemons::start(false),
+        _ if name.is_script() => daemons::stop(),
+        ("hadoop", "fs") | ("hadoop" | "hdfs", "dfs") => fs::run(args),
         ("hadoop" | "yarn", "jar") => jar::run(program, args),
         ("mapred", "streaming") => streaming(program, args, Style::Hadoop),
-        (name, _) => Err(Error::new(format!("`{name} {command}` is not supported"))),
+        ("hadoop" | "hdfs", "namenode") => daemons::namenode(args),
+        ("hadoop" | "hdfs", "dfsadmin") => admin::dfsadmin(args),
+        ("hadoop" | "hdfs", "getconf") => admin::getconf(args),
+        (_, "version") => admin::version(),
+        (_, "classpath") if args.is_empty() || args == ["--glob"] => admin::classpath(),
+        (_, "--daemon") if matches!(args, [action, _] if action == "start") => daemons::start(name.text == "hdfs"),
+        (_, "--daemon") if matches!(args, [action, _] if action == "stop") => daemons::stop(),
+        (_, "--help" | "-help" | "-h" | "help") => print(&usage(name)),
+        (_, "") => Err(Error::new(format!("a command is needed\n{}", usage(name).trim_end()))),
+        (tool, _) => Err(Error::new(format!("`{tool} {command}` is not supported\n{}", usage(name).trim_end()))),
     }
+}
+
+fn usage(name: Name) -> String {
+    const COMMANDS: [(&str, &str, &str); 9] = [
+        ("hadoop", "fs", "work with files; `fs -help` lists how"),
+        ("hdfs", "dfs", "work with files; `dfs -help` lists how"),
+        ("hadoop yarn", "jar JAR", "run a streaming job, or a job of the examples jar"),
+        ("mapred", "streaming", "run a streaming job"),
+        ("hadoop hdfs", "namenode -format", "empty the embedded namespace"),
+        ("hadoop hdfs", "dfsadmin", "-report, or -safemode get"),
+        ("hadoop hdfs", "getconf", "-confKey KEY prints a setting"),
+        ("hadoop hdfs mapred yarn", "classpath", "print the configuration folder"),
+        ("hadoop hdfs mapred yarn", "version", "print the version"),
+    ];
+    let own = COMMANDS.iter().filter(|(tools, ..)| tools.contains(name.text));
+    let lines: String = own.map(|(_, command, about)| format!("  {command:18}{about}\n")).collect();
+    let ending = "This is Howdah. `howdah status` lists recent jobs, and shows where paths go.";
+    format!("usage: {} [--config DIR] [--loglevel LEVEL] COMMAND\n\n{lines}\n{ending}\n", name.text)
 }
 
 /// Takes the options of Hadoop's shell scripts off the front. Returns the value of `--config`, and the rest.

@@ -56,21 +56,33 @@ fn started_as() -> PathBuf {
 ///
 /// It is an error if the link cannot be found, since the paths meant for its file system would go to the local disk.
 pub fn own_configuration() -> Result<Option<PathBuf>> {
-    let (name, binary) = (started_as(), fs::canonicalize(env::current_exe()?)?);
-    let candidates = match name.components().count() {
-        1 => env::split_paths(&env::var_os("PATH").unwrap_or_default()).map(|dir| dir.join(&name)).collect(),
-        _ => vec![name.clone()],
-    };
-    let link = candidates.iter().find(|path| fs::canonicalize(path).is_ok_and(|target| target == binary));
-    let link = link.ok_or_else(|| {
+    let name = started_as();
+    let link = find_link(&name).ok_or_else(|| {
         let advice = "run it by its full path, or set HADOOP_CONF_DIR";
         Error::new(format!("cannot find the link {} to look for {CONF_FOLDER} beside it; {advice}", name.display()))
     })?;
-    Ok(configuration_of(&std::path::absolute(link)?))
+    Ok(configuration_of(&link))
+}
+
+/// The link to this binary that is called `hadoop` on the PATH, and its configuration folder.
+pub fn configuration_on_path() -> Option<(PathBuf, PathBuf)> {
+    let link = find_link(Path::new("hadoop"))?;
+    configuration_of(&link).map(|folder| (link, folder))
+}
+
+/// The path by which a shell would reach this binary as `name`.
+fn find_link(name: &Path) -> Option<PathBuf> {
+    let binary = env::current_exe().and_then(fs::canonicalize).ok()?;
+    let candidates = match name.components().count() {
+        1 => env::split_paths(&env::var_os("PATH")?).map(|dir| dir.join(name)).collect(),
+        _ => vec![name.to_owned()],
+    };
+    let link = candidates.iter().find(|path| fs::canonicalize(path).is_ok_and(|target| target == binary))?;
+    std::path::absolute(link).ok()
 }
 
 /// Of a chain of links, the last that is in an installation counts. Those before it are shortcuts to that one.
-pub fn configuration_of(link: &Path) -> Option<PathBuf> {
+fn configuration_of(link: &Path) -> Option<PathBuf> {
     let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
     let chain = iter::successors(Some(link.to_owned()), next).take(MAX_LINKS);
     let named = chain.filter(|link| Name::ALL.iter().any(|name| link.ends_with(name.text)));
