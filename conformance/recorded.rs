@@ -3,8 +3,15 @@
 mod cases;
 mod rig;
 
+use rig::script::{Script, on_howdah};
 use rig::{Answer, Howdah, Session};
 
 fn check(name: &str, case: impl Fn(&mut Session)) {
     Answer::named(name).check_howdah(&Session::run(&Howdah, case));
+}
+
+fn check_fs(name: &str, case: impl Fn(&mut Script)) {
+    let mut script = Script::default();
+    case(&mut script);
+    Answer::named(name).check_howdah(&script.run(name, on_howdah));
 }

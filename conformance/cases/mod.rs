@@ -2,5 +2,6 @@
 //!
 //! Each test hands a name and a script to `crate::check`, which the `recorded` and `live` targets define differently.
 
+mod fs;
 mod jobs;
 mod streaming;

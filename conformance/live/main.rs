@@ -4,6 +4,7 @@
 mod cases;
 mod exchange;
 mod hadoop;
+mod hdfs;
 mod resident;
 #[path = "../rig/mod.rs"]
 mod rig;
@@ -12,16 +13,26 @@ mod tools;
 use std::{env, fs};
 
 use hadoop::Hadoop;
-use rig::{Answer, Howdah, Session};
+use rig::script::{Script, on_howdah};
+use rig::{Answer, Howdah, Session, Transcript};
+
+fn check(name: &str, case: impl Fn(&mut Session)) {
+    compare(name, Session::run(&Hadoop, &case), || Session::run(&Howdah, &case));
+}
+
+fn check_fs(name: &str, case: impl Fn(&mut Script)) {
+    let mut script = Script::default();
+    case(&mut script);
+    compare(name, script.run(name, hdfs::fs_shell), || script.run(name, on_howdah));
+}
 
 /// Hadoop must still give the recorded answer. Howdah must give it too, or else the one that states its difference.
-fn check(name: &str, case: impl Fn(&mut Session)) {
+fn compare(name: &str, real: Transcript, own: impl FnOnce() -> Transcript) {
     let answer = Answer::named(name);
-    let real = Session::run(&Hadoop, &case);
     if env::var_os("CONFORMANCE_RECORD").is_some() {
         fs::create_dir_all(answer.real.parent().unwrap()).unwrap();
         fs::write(&answer.real, &real.text).unwrap();
     }
     Answer::compare(&answer.real, "Hadoop", &real);
-    answer.check_howdah(&Session::run(&Howdah, &case));
+    answer.check_howdah(&own());
 }

@@ -6,6 +6,7 @@
 mod answer;
 mod howdah;
 pub mod input;
+pub mod script;
 mod session;
 mod system;
 

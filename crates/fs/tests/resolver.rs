@@ -102,7 +102,9 @@ fn other_file_systems_are_refused_by_name() -> Result<()> {
     assert_eq!(resolver.resolve("at-12:00")?.local(), Some(std::env::current_dir().unwrap().join("at-12:00")));
     assert_eq!(resolver.resolve("file:///a//b/../c/")?.uri(), "file:/a/c");
     assert_eq!(resolver.resolve("Cargo.toml")?.status()?.block_size, 1 << 20);
-    for (text, says) in [("hdfs://namenode/a", "hdfs://namenode"), ("s3a://id:hunter2@b/k", "s3a:"), ("file://tmp/a", "host")] {
+    for (text, says) in
+        [("hdfs://namenode/a", "hdfs://namenode"), ("s3a://id:hunter2@b/k", "s3a:"), ("file://tmp/a", "host")]
+    {
         let error = resolver.glob(text).unwrap_err().to_string();
         assert!(error.contains(says) && !error.contains("hunter2"), "{error}");
     }

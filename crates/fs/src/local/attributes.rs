@@ -46,7 +46,8 @@ pub(super) fn change(path: &str, change: &Change) -> io::Result<()> {
         fs::set_permissions(path, Permissions::from_mode(mode & MODE_BITS | kept))?;
     }
     if change.modified.or(change.accessed).is_some() {
-        let times = Timestamps { last_access: timespec(change.accessed)?, last_modification: timespec(change.modified)? };
+        let times =
+            Timestamps { last_access: timespec(change.accessed)?, last_modification: timespec(change.modified)? };
         utimensat(CWD, path, &times, AtFlags::empty())?;
     }
     Ok(())

@@ -48,11 +48,7 @@ fn missing_folders(folder: &Path) -> Outcome<Vec<Path>> {
             None => missing.push(folder),
             Some(Kind::Dir) => break,
             Some(_) => {
-                return Err(Fault::Path(format!(
-                    "Parent path is not a directory: {} {}",
-                    folder.as_str(),
-                    folder.name()
-                )));
+                return Err(Fault::Path(format!("{} (is not a directory)", folder.as_str())));
             }
         }
     }
@@ -73,7 +69,11 @@ pub(super) fn touch(shell: &mut Shell, args: &[String]) -> Outcome {
     let time = match options.value("t") {
         Some(text) => DateTime::strptime("%Y%m%d:%H%M%S", text)
             .and_then(|time| TimeZone::system().to_timestamp(time))
-            .map_err(|_| Fault::Usage(format!("Unable to parse the specified timestamp {text}")))?
+            .map_err(|_| {
+                Fault::Usage(format!(
+                    "Unable to parse the specified timestamp {text}. The expected format is yyyyMMdd:HHmmss"
+                ))
+            })?
             .into(),
         None => SystemTime::now(),
     };
@@ -107,7 +107,7 @@ pub(super) fn truncate(shell: &mut Shell, args: &[String]) -> Outcome {
     let options = Options::parse(args, "w", 2..)?;
     let text = &options.rest[0];
     let Ok(len) = text.parse::<i64>() else {
-        shell.warn(format_args!("Illegal truncate length: {text}"));
+        shell.warn("Illegal length, a non-negative integer expected");
         return Err(not_a_number(text));
     };
     let len = u64::try_from(len).map_err(|_| Fault::Usage("length must be >= 0".into()))?;

@@ -1,0 +1,4 @@
+//! `hadoop fs`, on HDFS and on local files.
+
+mod commands;
+mod random;
