@@ -159,6 +159,16 @@ impl Path {
         self.move_to(to, || self.fs.replace(&self.path, &to.path))
     }
 
+    /// Gives this file a second name on the same disk.
+    pub fn link(&self, to: &Path) -> Result<()> {
+        self.fs.link(&self.path, &to.path).map_err(|cause| Error::new("link", format_args!("{self} to {to}"), cause))
+    }
+
+    /// Opens or creates the [`Beacon`](crate::Beacon) here.
+    pub fn beacon(&self) -> Result<Box<dyn crate::Beacon>> {
+        self.check("open", self.fs.beacon(&self.path))
+    }
+
     /// Deletes a file, a link or an empty folder.
     pub fn delete(&self) -> Result<()> {
         self.check("delete", self.fs.delete(&self.path))

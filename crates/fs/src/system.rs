@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::time::SystemTime;
 
 use crate::{Attributes, Change, ReadAt, Reader, Scratch, Space, Writer};
@@ -93,6 +94,16 @@ pub trait FileSystem: Send + Sync {
         Err(io::ErrorKind::Unsupported.into())
     }
 
+    /// Gives a file a second name. Fails with `AlreadyExists` if that is taken.
+    fn link(&self, _from: &str, _to: &str) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// Opens a [`Beacon`], which starts as zeros if there is none.
+    fn beacon(&self, _path: &str) -> io::Result<Box<dyn Beacon>> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
     /// The owner and permissions of `path`, following links.
     fn attributes(&self, _path: &str) -> io::Result<Attributes> {
         Err(io::ErrorKind::Unsupported.into())
@@ -107,6 +118,16 @@ pub trait FileSystem: Send + Sync {
     fn space(&self, _path: &str) -> io::Result<Space> {
         Err(io::ErrorKind::Unsupported.into())
     }
+}
+
+/// A few words of memory that all processes with this file open share, and a lock on it. They are never synced: after
+/// a power loss they are as they once were, or zeros.
+pub trait Beacon: Send + Sync {
+    /// The words. Reading one costs no system call.
+    fn words(&self) -> &[AtomicU64; 8];
+
+    /// Waits for the lock. Threads that share this handle must take turns at calling it.
+    fn lock(&self) -> io::Result<Lock>;
 }
 
 /// What a path leads to.

@@ -29,7 +29,6 @@ mod format;
 mod item;
 mod mode;
 mod options;
-mod parallel;
 mod shell;
 mod streams;
 mod trash;

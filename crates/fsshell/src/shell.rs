@@ -8,10 +8,10 @@ use std::mem;
 use howdah_conf::{Configuration, GenericOptions};
 use howdah_fs::{Path, Resolver};
 
+use crate::Streams;
 use crate::commands::{self, Command};
 use crate::fault::{Fault, Outcome};
 use crate::item::Item;
-use crate::{Streams, parallel};
 
 const MISUSED: u8 = 255;
 
@@ -180,7 +180,9 @@ impl<'a> Shell<'a> {
 
     fn sync_folders(&mut self) {
         let mut folders: Vec<_> = mem::take(&mut self.unsynced).into_iter().collect();
-        for error in parallel::map(&mut folders, |folder| folder.sync_dir()).into_iter().filter_map(Result::err) {
+        for error in
+            howdah_fs::in_parallel(&mut folders, |folder| folder.sync_dir()).into_iter().filter_map(Result::err)
+        {
             // The same command may have gone on to remove the folder.
             if error.kind() != ErrorKind::NotFound {
                 self.fail(error);

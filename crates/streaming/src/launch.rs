@@ -69,7 +69,7 @@ impl Launch {
                 }
                 spawned => spawned,
             },
-            _ => Err(io::ErrorKind::NotFound.into()),
+            _ => Err(Errno::NOENT.into()),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The machine's own disks.
 
 mod attributes;
+mod beacon;
 mod files;
 mod writer;
 
@@ -14,7 +15,7 @@ use rustix::io::Errno;
 
 use self::files::{LocalFile, LocalScratch};
 use self::writer::LocalWriter;
-use crate::{Attributes, Change, Entry, FileSystem, Kind, Lock, Metadata, ReadAt, Scratch, Space, Writer};
+use crate::{Attributes, Beacon, Change, Entry, FileSystem, Kind, Lock, Metadata, ReadAt, Scratch, Space, Writer};
 
 /// The block size of Hadoop's local file system.
 pub(crate) const DEFAULT_BLOCK_SIZE: u64 = 32 << 20;
@@ -172,6 +173,14 @@ impl FileSystem for LocalFs {
     fn truncate(&self, path: &str, len: u64) -> io::Result<()> {
         let file = File::options().write(true).open(path)?;
         file.set_len(len).and_then(|()| file.sync_all())
+    }
+
+    fn link(&self, from: &str, to: &str) -> io::Result<()> {
+        fs::hard_link(from, to)
+    }
+
+    fn beacon(&self, path: &str) -> io::Result<Box<dyn Beacon>> {
+        Ok(Box::new(beacon::LocalBeacon::open(path)?))
     }
 
     fn attributes(&self, path: &str) -> io::Result<Attributes> {

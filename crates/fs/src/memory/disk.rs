@@ -42,6 +42,8 @@ pub(super) struct Node {
     has_name: bool,
     /// Whether it ever had a name, so that a power loss could bring it back.
     had_name: bool,
+    /// Its names besides the first.
+    links: usize,
     handles: usize,
 }
 
@@ -70,6 +72,7 @@ impl Disk {
             durable_names: BTreeMap::new(),
             has_name,
             had_name: has_name,
+            links: 0,
             handles: 0,
         });
         self.nodes.len() - 1
@@ -123,6 +126,17 @@ impl Disk {
         Ok(())
     }
 
+    pub(super) fn link(&mut self, from: &str, to: &str) -> io::Result<()> {
+        let id = self.find(from)?;
+        let (slot, None) = self.slot(to)? else { return Err(ErrorKind::AlreadyExists.into()) };
+        if self.nodes[id].is_dir {
+            return Err(ErrorKind::PermissionDenied.into());
+        }
+        self.nodes[id].links += 1;
+        self.record(vec![(slot, Some(id))]);
+        Ok(())
+    }
+
     pub(super) fn delete(&mut self, path: &str) -> io::Result<()> {
         let (slot, Some(id)) = self.slot(path)? else { return Err(ErrorKind::NotFound.into()) };
         self.unlink(id)?;
@@ -134,7 +148,8 @@ impl Disk {
         if id == ROOT || !self.nodes[id].names.is_empty() {
             return Err(ErrorKind::DirectoryNotEmpty.into());
         }
-        self.nodes[id].has_name = false;
+        let node = &mut self.nodes[id];
+        (node.has_name, node.links) = (node.links > 0, node.links.saturating_sub(1));
         self.free_if_unused(id);
         Ok(())
     }
@@ -184,6 +199,13 @@ impl Disk {
         Ok(len)
     }
 
+    pub(super) fn truncate(&mut self, id: Id, len: usize) {
+        let data = &mut self.nodes[id].data;
+        self.used -= data.len().saturating_sub(len) as u64;
+        data.truncate(len);
+        self.sync_file(id);
+    }
+
     pub(super) fn sync_file(&mut self, id: Id) {
         self.nodes[id].synced_len = self.nodes[id].data.len();
     }
@@ -200,13 +222,16 @@ impl Disk {
         }
         self.journal.clear();
         for node in &mut self.nodes {
-            (node.has_name, node.handles) = (false, 0);
+            (node.has_name, node.links, node.handles) = (false, 0, 0);
         }
         self.used = 0;
         let mut reachable = vec![ROOT];
         while let Some(id) = reachable.pop() {
             let node = &mut self.nodes[id];
-            node.has_name = true;
+            if mem::replace(&mut node.has_name, true) {
+                node.links += 1;
+                continue;
+            }
             node.names = node.durable_names.clone();
             match &mut luck {
                 Some(rng) => tear(&mut node.data, node.synced_len, rng),

@@ -1,11 +1,12 @@
 //! Open files and locks in a [`MemoryFs`]. They belong to one run, and stop working at a restart.
 
 use std::io::{self, Write};
-use std::sync::MutexGuard;
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, MutexGuard};
 
 use super::disk::Id;
 use super::{Machine, MemoryFs};
-use crate::{ReadAt, Scratch, Writer};
+use crate::{Beacon, Lock, ReadAt, Scratch, Writer};
 
 pub(super) struct Handle {
     fs: MemoryFs,
@@ -79,6 +80,28 @@ impl Drop for Locked {
         let mut machine = self.0.fs.machine();
         if machine.run == self.0.run {
             machine.locks.remove(&self.0.id);
+        }
+    }
+}
+
+pub(super) struct MemoryBeacon {
+    pub(super) words: Arc<[AtomicU64; 8]>,
+    pub(super) file: Handle,
+}
+
+impl Beacon for MemoryBeacon {
+    fn words(&self) -> &[AtomicU64; 8] {
+        &self.words
+    }
+
+    fn lock(&self) -> io::Result<Lock> {
+        loop {
+            let mut machine = self.file.call()?;
+            if machine.locks.insert(self.file.id) {
+                return Ok(Lock::new(Locked(Handle::open(&self.file.fs, &mut machine, self.file.id, None))));
+            }
+            drop(machine);
+            std::thread::yield_now();
         }
     }
 }

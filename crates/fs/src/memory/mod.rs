@@ -6,12 +6,13 @@ mod handle;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::io::{self, ErrorKind};
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use self::disk::{Disk, Id};
-use self::handle::{Handle, Locked};
+use self::handle::{Handle, Locked, MemoryBeacon};
 use crate::local::DEFAULT_BLOCK_SIZE;
-use crate::{Entry, FileSystem, Kind, Lock, Metadata, Path, ReadAt, Scratch, Writer};
+use crate::{Beacon, Entry, FileSystem, Kind, Lock, Metadata, Path, ReadAt, Scratch, Writer};
 
 /// A file system for tests. Clones share one disk.
 ///
@@ -46,6 +47,7 @@ struct Machine {
     disk: Disk,
     block_size: u64,
     locks: HashSet<Id>,
+    beacons: HashMap<Id, Arc<[AtomicU64; 8]>>,
     /// The number of restarts so far.
     run: u64,
     calls: u64,
@@ -76,6 +78,7 @@ impl MemoryFs {
             disk: Disk::new(),
             block_size: DEFAULT_BLOCK_SIZE,
             locks: HashSet::new(),
+            beacons: HashMap::new(),
             run: 0,
             calls: 0,
             faults: HashMap::new(),
@@ -124,6 +127,7 @@ impl MemoryFs {
     pub fn restart(&self, seed: u64) {
         let mut machine = self.machine();
         machine.end_run();
+        machine.beacons.retain(|_, _| seed % 2 == 1);
         machine.disk.lose_power((seed != 0).then(|| fastrand::Rng::with_seed(seed)));
     }
 
@@ -238,6 +242,29 @@ impl FileSystem for MemoryFs {
         let disk = &mut self.call()?.disk;
         disk.sync_dir(disk.find_dir(path)?);
         Ok(())
+    }
+
+    fn append(&self, path: &str) -> io::Result<Box<dyn Writer>> {
+        let mut machine = self.call()?;
+        let id = machine.disk.find(path)?;
+        Ok(Box::new(Handle::open(self, &mut machine, id, None)))
+    }
+
+    fn truncate(&self, path: &str, len: u64) -> io::Result<()> {
+        let disk = &mut self.call()?.disk;
+        disk.truncate(disk.find(path)?, len as usize);
+        Ok(())
+    }
+
+    fn link(&self, from: &str, to: &str) -> io::Result<()> {
+        self.call()?.disk.link(from, to)
+    }
+
+    fn beacon(&self, path: &str) -> io::Result<Box<dyn Beacon>> {
+        let mut machine = self.call()?;
+        let id = machine.disk.find(path).or_else(|_| machine.disk.create(path, false))?;
+        let words = machine.beacons.entry(id).or_default().clone();
+        Ok(Box::new(MemoryBeacon { words, file: Handle::open(self, &mut machine, id, None) }))
     }
 
     fn try_lock(&self, path: &str) -> io::Result<Option<Lock>> {

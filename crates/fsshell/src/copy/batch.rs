@@ -6,9 +6,9 @@ use std::mem;
 use howdah_conf::user_name;
 use howdah_fs::{Path, Staging, Status, Writer};
 
+use crate::Shell;
 use crate::fault::{Fault, Outcome};
 use crate::item::Item;
-use crate::{Shell, parallel};
 
 /// How many files stay open until they are synced. macOS allows a process 256.
 pub(super) const MAX_OPEN: usize = 128;
@@ -55,7 +55,7 @@ impl Batch {
         if drafts.is_empty() {
             return Ok(sources);
         }
-        for (synced, draft) in parallel::map(&mut drafts, |draft| draft.file.sync()).into_iter().zip(drafts) {
+        for (synced, draft) in howdah_fs::in_parallel(&mut drafts, |draft| draft.file.sync()).into_iter().zip(drafts) {
             let Draft { path, target, source, .. } = draft;
             let name = || match if may_overwrite { path.replace(&target.path) } else { path.rename(&target.path) } {
                 Err(e) if e.kind() == ErrorKind::AlreadyExists => Err(Fault::exists(&target)),

@@ -19,9 +19,9 @@ use howdah_fs::{Kind, Path, Staging, Status, Writer};
 use self::batch::{Batch, Draft, MAX_OPEN};
 pub(crate) use self::destination::{Destination, refuse_nesting};
 pub(crate) use self::preserve::Preserve;
+use crate::Shell;
 use crate::fault::{Fault, Outcome};
 use crate::item::{Item, real_path};
-use crate::{Shell, parallel};
 
 /// Large enough to make system calls cheap, and small enough to stay in cache between the read and the write.
 const BUFFER_BYTES: usize = 256 << 10;
@@ -75,7 +75,7 @@ struct Tree<'a> {
 
 impl Tree<'_> {
     fn sync(&mut self) -> Outcome {
-        let results = parallel::map(&mut self.unsynced, |file| file.sync());
+        let results = howdah_fs::in_parallel(&mut self.unsynced, |file| file.sync());
         self.unsynced.clear();
         Ok(results.into_iter().collect::<Result<(), _>>()?)
     }

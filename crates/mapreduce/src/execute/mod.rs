@@ -29,6 +29,7 @@ pub(crate) use timer::TaskTimer;
 pub use timer::{TaskKind, TaskTime};
 
 use crate::error::guard;
+use crate::output::cannot_write;
 use crate::{Counter, Error, ErrorKind, Job, Result};
 use map::Destination;
 use plan::Plan;
@@ -59,6 +60,7 @@ pub(crate) fn execute(runtime: &Arc<Runtime>, make: impl FnOnce() -> Result<Job>
         map::run(runtime, &job, &plan.splits, Destination::Parts(&layout))?;
     }
 
+    runtime.sync().map_err(cannot_write)?;
     runtime.remove_work_folder()?;
     if runtime.conf.get_bool("mapreduce.fileoutputcommitter.marksuccessfuljobs", true)? {
         runtime.output.join("_SUCCESS").create()?;

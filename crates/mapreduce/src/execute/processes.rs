@@ -196,6 +196,7 @@ fn perform(program: &Program, order: &Path) -> Outcome {
         }
         (Order::Reduce { .. }, None) => return Err(Error::new("the job has no reducer when it is built again")),
     }
+    runtime.sync()?;
     Ok(runtime.counters.lock().clone())
 }
 

@@ -1,11 +1,12 @@
 //! What all the threads of a running job share.
 
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::thread;
 use std::time::Instant;
 
-use howdah_fs::Path;
+use howdah_fs::{Path, Writer, in_parallel};
 use parking_lot::Mutex;
 
 use super::{Budget, Resources, TaskTime, Tracker, timer};
@@ -14,6 +15,9 @@ use crate::{Counters, Error, ErrorKind, JobConf, Result};
 
 /// Within the output's staging folder, so that whatever reclaims that reclaims this.
 const WORK_FOLDER: &str = "_temporary";
+
+/// Finished files are synced this many at once, so that the disk can serve them with one flush.
+const SYNCED_TOGETHER: usize = 64;
 
 /// As much stack as a main thread has, since users' code runs on these threads.
 const STACK: usize = 8 << 20;
@@ -40,6 +44,7 @@ pub struct Runtime {
     work_folders: AtomicUsize,
     spill_files: AtomicUsize,
     spare_buffers: Mutex<Vec<Vec<u8>>>,
+    unsynced: Mutex<Vec<Box<dyn Writer>>>,
 }
 
 impl Runtime {
@@ -69,6 +74,7 @@ impl Runtime {
             work_folders: AtomicUsize::new(0),
             spill_files: AtomicUsize::new(0),
             spare_buffers: Mutex::default(),
+            unsynced: Mutex::default(),
         }
     }
 
@@ -139,6 +145,21 @@ impl Runtime {
         let folder = self.conf.files().resolve(&format!("file:{}", std::path::absolute(folder)?.display()))?;
         folder.mkdirs()?;
         Ok(folder)
+    }
+
+    pub fn sync_soon(&self, file: Box<dyn Writer>) -> io::Result<()> {
+        let mut unsynced = self.unsynced.lock();
+        unsynced.push(file);
+        let is_full = unsynced.len() >= SYNCED_TOGETHER;
+        drop(unsynced);
+        // The files may be other tasks', so this must not be taken for a failure that another attempt would mend.
+        if is_full { self.sync().inspect_err(|_| self.has_failed.store(true, Relaxed)) } else { Ok(()) }
+    }
+
+    /// Syncs the files that [`sync_soon`](Self::sync_soon) has not yet.
+    pub fn sync(&self) -> io::Result<()> {
+        let mut files = std::mem::take(&mut *self.unsynced.lock());
+        in_parallel(&mut files, |file| file.sync()).into_iter().collect()
     }
 
     /// An empty buffer for a chunk of output. Its pages have usually been touched before.

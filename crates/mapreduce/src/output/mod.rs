@@ -23,7 +23,7 @@ use howdah_fs::Path;
 use howdah_fs::codec::Codec;
 
 pub use configured::ConfiguredOutputFormat;
-pub(crate) use part_file::PartFile;
+pub(crate) use part_file::{PartFile, cannot_write};
 pub(crate) use part_writer::{Chunks, PartWriter};
 pub use sequence::SequenceFileOutputFormat;
 pub use text::TextOutputFormat;

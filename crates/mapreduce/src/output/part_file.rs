@@ -130,7 +130,7 @@ impl PartFile {
         file.append(&chunk).map_err(cannot_write)?;
         self.runtime.return_buffer(chunk.bytes);
         if is_last {
-            file.close().map_err(cannot_write)?;
+            file.close(&self.runtime).map_err(cannot_write)?;
             self.runtime.counters.lock().add_standard(Counter::BytesWritten, file.len);
             if let Some(timer) = file.timer.take() {
                 timer.stop(&self.runtime, || self.name.clone());
@@ -169,16 +169,16 @@ impl File {
         writer.write_all(&chunk.bytes)
     }
 
-    fn close(&mut self) -> io::Result<()> {
+    fn close(&mut self, runtime: &Runtime) -> io::Result<()> {
         let Some((mut writer, joiner)) = self.open.take() else { return Ok(()) };
         let trailer = joiner.map(Joiner::trailer).unwrap_or_default();
         self.len += trailer.len() as u64;
         writer.write_all(&trailer)?;
-        writer.sync()
+        runtime.sync_soon(writer)
     }
 }
 
-fn cannot_write(cause: io::Error) -> Error {
+pub(crate) fn cannot_write(cause: io::Error) -> Error {
     let way_out = if cause.kind() == io::ErrorKind::StorageFull { "; make room, or write to another disk" } else { "" };
     Error::new(format!("{cause}{way_out}"))
 }

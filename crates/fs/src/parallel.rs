@@ -5,8 +5,8 @@ use std::{panic, thread};
 /// The threads only wait, so their number does not follow that of the cores.
 const THREADS: usize = 32;
 
-/// The result of `work` on each item, in order.
-pub(crate) fn map<T: Send, R: Send>(items: &mut [T], work: impl Fn(&mut T) -> R + Sync) -> Vec<R> {
+/// The result of `work` on each item, in order. It is for work that waits, such as syncing many small files.
+pub fn in_parallel<T: Send, R: Send>(items: &mut [T], work: impl Fn(&mut T) -> R + Sync) -> Vec<R> {
     if items.len() <= 1 {
         return items.iter_mut().map(work).collect();
     }
