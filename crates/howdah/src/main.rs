@@ -2,6 +2,7 @@
 
 mod fs;
 mod hadoop;
+mod hbase;
 mod jobs;
 mod link;
 mod output;
@@ -54,6 +55,12 @@ enum Command {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         args: Vec<String>,
     },
+    /// Work with tables and HFiles, as `hbase` does; `howdah hbase --help` lists how
+    #[command(disable_help_flag = true)]
+    Hbase {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<String>,
+    },
     /// Make a folder into a HADOOP_HOME, with `hadoop`, `hdfs` and the other commands as links to Howdah
     #[command(after_help = "Example:\n  howdah link ~/hadoop && ~/hadoop/bin/hadoop fs -ls /")]
     Link {
@@ -94,6 +101,7 @@ fn run(program: &Program, cli: Cli) -> Result<ExitCode> {
         }
         Command::Streaming { args } => streaming::streaming(program, &args, Style::Howdah),
         Command::Fs { args } => fs::run(&args),
+        Command::Hbase { args } => hbase::run(None, &args),
         Command::Link { dir } => link::link(&dir),
         Command::Status { json, job } => status::show(job.as_deref(), json),
     }

@@ -1,4 +1,4 @@
-//! The binary under Hadoop's names: `hadoop`, `hdfs`, `mapred`, `yarn` and the start and stop scripts.
+//! The binary under Hadoop's names: `hadoop`, `hdfs`, `mapred`, `yarn`, `hbase` and the start and stop scripts.
 
 mod admin;
 mod daemons;
@@ -12,10 +12,10 @@ use howdah_conf::Configuration;
 use howdah_mapreduce::program::Program;
 use howdah_mapreduce::{Error, Result};
 
-pub use self::name::{CONF_FOLDER, Name, configuration_on_path};
-use crate::fs;
+pub use self::name::{CONF_FOLDER, Name, configuration_on_path, own_configuration};
 use crate::output::print;
 use crate::streaming::streaming;
+use crate::{fs, hbase};
 use howdah_mapreduce::program::Style;
 
 /// The release of Hadoop whose behaviour Howdah follows.
@@ -23,12 +23,17 @@ pub const VERSION: &str = "3.4.2";
 
 pub fn run(program: &Program, name: Name, args: &[String]) -> Result<ExitCode> {
     let (folder, args) = shell_options(args)?;
+    // To `hbase`, `--config` names HBase's folder.
+    let (folder, hbase_folder) = if name.text == "hbase" { (None, folder) } else { (folder, None) };
     let folder = match folder.or_else(Configuration::folder) {
-        None => name::own_configuration()?,
+        None => own_configuration(CONF_FOLDER)?,
         folder => folder,
     };
     if let Some(folder) = folder {
         Configuration::choose_folder(path::absolute(folder)?);
+    }
+    if name.text == "hbase" {
+        return hbase::run(hbase_folder, args);
     }
     let (command, args) = args.split_first().map_or(("", args), |(command, args)| (command, args));
     match (name.text, command) {

@@ -18,11 +18,12 @@ pub struct Name {
 }
 
 impl Name {
-    pub const ALL: [Name; 10] = [
+    pub const ALL: [Name; 11] = [
         Name { text: "hadoop" },
         Name { text: "hdfs" },
         Name { text: "mapred" },
         Name { text: "yarn" },
+        Name { text: "hbase" },
         Name { text: "start-all.sh" },
         Name { text: "start-dfs.sh" },
         Name { text: "start-yarn.sh" },
@@ -52,22 +53,23 @@ fn started_as() -> PathBuf {
     env::args_os().next().unwrap_or_default().into()
 }
 
-/// The configuration folder of the link that started this process, if it has one.
+/// The configuration folder with this name in the installation of the link that started this process, if it has one.
 ///
 /// It is an error if the link cannot be found, since the paths meant for its file system would go to the local disk.
-pub fn own_configuration() -> Result<Option<PathBuf>> {
+pub fn own_configuration(folder: &str) -> Result<Option<PathBuf>> {
     let name = started_as();
     let link = find_link(&name).ok_or_else(|| {
-        let advice = "run it by its full path, or set HADOOP_CONF_DIR";
-        Error::new(format!("cannot find the link {} to look for {CONF_FOLDER} beside it; {advice}", name.display()))
+        let variable = if folder == CONF_FOLDER { "HADOOP_CONF_DIR" } else { "HBASE_CONF_DIR" };
+        let advice = format!("run it by its full path, or set {variable}");
+        Error::new(format!("cannot find the link {} to look for {folder} beside it; {advice}", name.display()))
     })?;
-    Ok(configuration_of(&link))
+    Ok(configuration_of(&link, folder))
 }
 
 /// The link to this binary that is called `hadoop` on the PATH, and its configuration folder.
 pub fn configuration_on_path() -> Option<(PathBuf, PathBuf)> {
     let link = find_link(Path::new("hadoop"))?;
-    configuration_of(&link).map(|folder| (link, folder))
+    configuration_of(&link, CONF_FOLDER).map(|folder| (link, folder))
 }
 
 /// The path by which a shell would reach this binary as `name`.
@@ -82,10 +84,10 @@ fn find_link(name: &Path) -> Option<PathBuf> {
 }
 
 /// Of a chain of links, the last that is in an installation counts. Those before it are shortcuts to that one.
-fn configuration_of(link: &Path) -> Option<PathBuf> {
+fn configuration_of(link: &Path, folder: &str) -> Option<PathBuf> {
     let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
     let chain = iter::successors(Some(link.to_owned()), next).take(MAX_LINKS);
     let named = chain.filter(|link| Name::ALL.iter().any(|name| link.ends_with(name.text)));
-    let folders = named.filter_map(|link| Some(fs::canonicalize(link.parent()?).ok()?.parent()?.join(CONF_FOLDER)));
+    let folders = named.filter_map(|link| Some(fs::canonicalize(link.parent()?).ok()?.parent()?.join(folder)));
     folders.filter(|folder| folder.is_dir()).last()
 }

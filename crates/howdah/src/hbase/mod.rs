@@ -1,0 +1,49 @@
+//! `howdah hbase`, and the binary under the name `hbase`.
+
+mod hfile;
+mod settings;
+mod shell;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use howdah_mapreduce::{Error, Result};
+
+pub use self::settings::configuration;
+use crate::output::print;
+
+/// The release of HBase whose behaviour Howdah follows.
+pub const VERSION: &str = "2.6.1";
+
+const PACKAGE: &str = "org.apache.hadoop.hbase.";
+
+const USAGE: &str = "\
+usage: hbase [--config DIR] COMMAND
+
+  shell     run HBase's shell
+  hfile     print, verify or summarise HFiles
+  version   print the version
+";
+
+/// `folder` is the value of a `--config` that was taken off `args` already.
+pub fn run(folder: Option<PathBuf>, args: &[String]) -> Result<ExitCode> {
+    if let Some(folder) = folder {
+        settings::choose_folder(folder);
+    }
+    let (command, args) = args.split_first().map_or(("", args), |(command, args)| (command, args));
+    match command.strip_prefix(PACKAGE).unwrap_or(command) {
+        "--config" => {
+            let (folder, args) = args.split_first().ok_or_else(|| Error::new("--config needs a value"))?;
+            run(Some(folder.into()), args)
+        }
+        "shell" => shell::run(args),
+        "hfile" | "io.hfile.HFilePrettyPrinter" | "io.hfile.HFile" => hfile::run(args),
+        "version" | "util.VersionInfo" => {
+            let own = env!("CARGO_PKG_VERSION");
+            print(&format!("HBase {VERSION}\nThis is Howdah {own}, which follows that release of HBase.\n"))
+        }
+        "--help" | "-help" | "-h" | "help" => print(USAGE),
+        "" => Err(Error::new(format!("a command is needed\n{}", USAGE.trim_end()))),
+        _ => Err(Error::new(format!("`hbase {command}` is not supported\n{}", USAGE.trim_end()))),
+    }
+}
