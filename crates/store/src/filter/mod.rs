@@ -1,13 +1,29 @@
 //! HBase's filters, and the language that describes them.
 
+mod range;
+mod sieve;
+
 use std::cmp::Ordering;
 use std::str::FromStr;
+
+pub use range::RowRange;
+pub(crate) use sieve::{Jump, Reach, Shown, Sieve, Verdict};
 
 use crate::Error;
 
 /// Chooses among the rows and cells of a get or a scan.
 #[derive(Clone, Debug)]
 pub enum Filter {}
+
+impl Filter {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        match *self {}
+    }
+
+    pub(crate) fn sieve(&self, _: bool) -> Box<dyn Sieve> {
+        match *self {}
+    }
+}
 
 impl FromStr for Filter {
     type Err = Error;

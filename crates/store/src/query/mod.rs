@@ -1,9 +1,16 @@
 //! From the cells that are stored to the cells that a reader sees.
 
+mod history;
+mod matcher;
+mod read;
 mod request;
+mod retention;
 mod row;
+mod travel;
 
+pub(crate) use read::{RowScanner, get};
 pub use request::{Scan, Selection};
+pub(crate) use retention::Retention;
 pub use row::Row;
 
 use crate::{Cell, Key, Result};

@@ -1,12 +1,36 @@
 //! The cells of one row.
 
-use crate::Cell;
-use crate::batch::{decode, encode};
+use std::fmt;
+
+use super::matcher::Buffers;
+use crate::{Cell, CellKind, Key};
 
 /// The cells of one row, in key order. Its memory is used again by the next get or step of a scan.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default)]
 pub struct Row {
+    /// The row's key once, and then each cell's family, qualifier, value and tags.
     bytes: Vec<u8>,
+    key_len: usize,
+    entries: Vec<Entry>,
+    /// Lent to a get, so that it allocates nothing.
+    pub(super) buffers: Buffers,
+}
+
+#[derive(Clone)]
+struct Entry {
+    /// Where the cell's four parts begin in `bytes`, and where the last ends.
+    cuts: [usize; 5],
+    timestamp: i64,
+    kind: CellKind,
+}
+
+impl Entry {
+    #[inline]
+    fn cell<'a>(&self, bytes: &'a [u8], key_len: usize) -> Cell<'a> {
+        let part = |index: usize| &bytes[self.cuts[index]..self.cuts[index + 1]];
+        let (row, timestamp, kind) = (&bytes[..key_len], self.timestamp, self.kind);
+        Cell { key: Key { row, family: part(0), qualifier: part(1), timestamp, kind }, value: part(2), tags: part(3) }
+    }
 }
 
 impl Row {
@@ -16,19 +40,21 @@ impl Row {
     }
 
     /// Whether it has no cells.
+    #[inline]
     pub fn is_empty(&self) -> bool {
-        self.bytes.is_empty()
+        self.entries.is_empty()
     }
 
     /// Its key, which is empty if it has no cells.
+    #[inline]
     pub fn key(&self) -> &[u8] {
-        self.cells().next().map_or(&[], |cell| cell.key.row)
+        if self.is_empty() { &[] } else { self.begun() }
     }
 
     /// Its cells.
+    #[inline]
     pub fn cells(&self) -> impl Iterator<Item = Cell<'_>> {
-        let mut rest = &self.bytes[..];
-        std::iter::from_fn(move || decode(&mut rest))
+        self.entries.iter().map(|entry| entry.cell(&self.bytes, self.key_len))
     }
 
     /// The first value that it has for a column, which is the newest.
@@ -36,14 +62,73 @@ impl Row {
         self.cells().find(|cell| (cell.key.family, cell.key.qualifier) == (family, qualifier)).map(|cell| cell.value)
     }
 
-    /// Adds a cell after the others.
+    /// Adds a cell after the others. The first cell gives the row its key.
     #[inline]
     pub fn push(&mut self, cell: &Cell) {
-        encode(cell, &mut self.bytes);
+        if self.is_empty() {
+            self.begin(cell.key.row);
+        }
+        self.append(cell);
     }
 
     /// Removes all cells.
+    #[inline]
     pub fn clear(&mut self) {
+        self.entries.clear();
+    }
+
+    /// Makes it an empty row with this key.
+    #[inline(always)]
+    pub(super) fn begin(&mut self, key: &[u8]) {
+        self.entries.clear();
         self.bytes.clear();
+        self.bytes.extend_from_slice(key);
+        self.key_len = key.len();
+    }
+
+    /// The key that it was begun with, even if it has no cells.
+    #[inline(always)]
+    pub(super) fn begun(&self) -> &[u8] {
+        &self.bytes[..self.key_len]
+    }
+
+    /// Adds a cell to a row that was begun.
+    #[inline(always)]
+    pub(super) fn append(&mut self, Cell { key, value, tags }: &Cell) {
+        let start = self.bytes.len();
+        let mut add = |part: &[u8]| {
+            extend(&mut self.bytes, part);
+            self.bytes.len()
+        };
+        let cuts = [start, add(key.family), add(key.qualifier), add(value), add(tags)];
+        self.entries.push(Entry { cuts, timestamp: key.timestamp, kind: key.kind });
+    }
+
+    pub(super) fn retain(&mut self, keeps: impl Fn(&Cell) -> bool) {
+        self.entries.retain(|entry| keeps(&entry.cell(&self.bytes, self.key_len)));
+    }
+}
+
+/// Names of one byte or none are usual, and not worth a call of `memcpy`.
+#[inline(always)]
+pub(super) fn extend(bytes: &mut Vec<u8>, part: &[u8]) {
+    match part {
+        [] => {}
+        [only] => bytes.push(*only),
+        _ => bytes.extend_from_slice(part),
+    }
+}
+
+impl PartialEq for Row {
+    fn eq(&self, other: &Self) -> bool {
+        self.cells().eq(other.cells())
+    }
+}
+
+impl Eq for Row {}
+
+impl fmt::Debug for Row {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_list().entries(self.cells()).finish()
     }
 }

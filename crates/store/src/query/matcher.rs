@@ -1,0 +1,275 @@
+//! Reads one row.
+//!
+//! A cell must pass, in this order: the selected columns, its column's [`History`], the time range, the filter, and the
+//! number of versions that was asked for. That is what HBase answers just after a flush.
+
+use std::ops::Range;
+
+use super::history::{Fate, History, Rules};
+use super::row::extend;
+use super::travel::{same, skip_to};
+use super::{Cursor, Row, Selection};
+use crate::filter::{Reach, Shown, Sieve, Verdict};
+use crate::{Cell, Key, Result, Schema};
+
+/// The memory that a [`Matcher`] works in.
+#[derive(Clone, Default)]
+pub(super) struct Buffers {
+    history: History,
+    /// The current column's.
+    qualifier: Vec<u8>,
+    /// Indexes of the selection's columns, in the order of those.
+    order: Vec<usize>,
+}
+
+/// What stays the same throughout a get or a scan.
+#[derive(Clone, Copy)]
+pub(super) struct Query<'a> {
+    pub(super) selection: &'a Selection,
+    pub(super) schema: &'a Schema,
+    pub(super) now: i64,
+}
+
+/// Where reading a row has left the cursor.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Exit {
+    InRow,
+    PastRow,
+    /// The filter wants no more rows.
+    Finished,
+}
+
+/// Where to go from a cell.
+enum Step {
+    Cell,
+    /// To the next selected column.
+    Column,
+    /// To the column that the filter names.
+    Hint,
+    Family,
+    Finish,
+}
+
+pub(super) struct Matcher {
+    pub(super) buffers: Buffers,
+    pub(super) sieve: Option<Box<dyn Sieve>>,
+    /// The current family's index in the schema.
+    family: usize,
+    /// The part of `order` with its qualifiers, unless it is selected whole.
+    listed: Option<Range<usize>>,
+    /// The first of those that is not behind the cursor.
+    next_listed: usize,
+    /// How many more versions of the current column may be shown.
+    room: u32,
+    /// Whether no more of that column is wanted.
+    is_closed: bool,
+}
+
+impl Matcher {
+    #[inline]
+    pub(super) fn new(selection: &Selection, is_reversed: bool, mut buffers: Buffers) -> Self {
+        buffers.order.clear();
+        buffers.order.extend(0..selection.columns.len());
+        buffers.order.sort_unstable_by_key(|&index| &selection.columns[index]);
+        let sieve = selection.filter.as_ref().map(|filter| filter.sieve(is_reversed));
+        Self { buffers, sieve, family: usize::MAX, listed: None, next_listed: 0, room: 0, is_closed: false }
+    }
+
+    /// Adds to `into` what is selected of the row that it was begun with. The cursor must be on a cell of that row.
+    #[inline(always)]
+    pub(super) fn read(&mut self, cursor: &mut impl Cursor, query: Query, into: &mut Row) -> Result<Exit> {
+        if let Some(sieve) = &mut self.sieve {
+            sieve.begin_row(into.begun());
+            if sieve.is_done() || sieve.rejects_key(into.begun())? {
+                return Ok(if sieve.is_done() { Exit::Finished } else { Exit::InRow });
+            }
+        }
+        let exit = self.gather(cursor, query, into)?;
+        if let Some(sieve) = &mut self.sieve {
+            into.retain(|cell| sieve.keeps(cell));
+            if !into.is_empty() && sieve.rejects_row() {
+                into.clear();
+            }
+            if sieve.is_done() {
+                return Ok(Exit::Finished);
+            }
+        }
+        Ok(exit)
+    }
+
+    #[inline(always)]
+    fn gather(&mut self, cursor: &mut impl Cursor, query: Query, into: &mut Row) -> Result<Exit> {
+        let mut name = query.schema.families.get(self.family).map_or(&[][..], |family| family.name.as_bytes());
+        let mut is_first = true;
+        while let Some(cell) = cursor.cell() {
+            if !is_first && !same(cell.key.row, into.begun()) {
+                break;
+            }
+            let is_other_family = !same(cell.key.family, name);
+            if is_other_family {
+                name = self.change_family(cell.key.family, query)?;
+            }
+            let is_new_family = std::mem::take(&mut is_first) || is_other_family;
+            if is_new_family {
+                self.buffers.history.begin_family();
+                self.next_listed = self.listed.as_ref().map_or(0, |listed| listed.start);
+            }
+            if is_new_family || !same(cell.key.qualifier, &self.buffers.qualifier) {
+                self.begin_column(cell.key.qualifier, query.selection);
+            }
+            match self.take(&cell, query.selection, into)? {
+                Step::Cell => cursor.advance()?,
+                Step::Finish => return Ok(Exit::Finished),
+                step => match self.goal(step, into.begun(), name, query) {
+                    Some(goal) => skip_to(cursor, &goal)?,
+                    None => return Ok(Exit::InRow),
+                },
+            }
+        }
+        Ok(Exit::PastRow)
+    }
+
+    /// Looks a family up, and returns the schema's copy of its name.
+    fn change_family<'a>(&mut self, name: &[u8], Query { selection, schema, now }: Query<'a>) -> Result<&'a [u8]> {
+        let family = schema.family(name)?;
+        self.family = schema.families.element_offset(family).unwrap_or(usize::MAX);
+        let mut rules = Rules::new(family, now, selection.time.end);
+        if selection.is_raw {
+            rules.last_marker = i64::MIN;
+            rules.max_versions = if self.sieve.is_some() { u32::MAX } else { selection.versions };
+        }
+        self.buffers.history.rules = rules;
+
+        let (order, columns) = (&self.buffers.order, &selection.columns);
+        let start = order.partition_point(|&index| columns[index].0[..] < *name);
+        let end = order.partition_point(|&index| columns[index].0[..] <= *name);
+        let is_whole = order.is_empty() || (start < end && columns[order[start]].1.is_none());
+        self.listed = (!is_whole).then_some(start..end);
+        Ok(family.name.as_bytes())
+    }
+
+    #[inline(always)]
+    fn begin_column(&mut self, qualifier: &[u8], selection: &Selection) {
+        self.buffers.qualifier.clear();
+        extend(&mut self.buffers.qualifier, qualifier);
+        self.buffers.history.begin_column();
+        self.room = selection.versions;
+        self.is_closed = self.listed.is_some() && !self.pass_listed(selection);
+    }
+
+    /// Passes the listed qualifiers up to the current one, and tells whether that is among them.
+    fn pass_listed(&mut self, selection: &Selection) -> bool {
+        let mut is_listed = false;
+        while let Some(order) = self.upcoming(selection).map(|listed| listed.cmp(&self.buffers.qualifier))
+            && order.is_le()
+        {
+            is_listed = order.is_eq();
+            self.next_listed += 1;
+        }
+        is_listed
+    }
+
+    /// The family's next listed qualifier.
+    fn upcoming<'a>(&self, selection: &'a Selection) -> Option<&'a [u8]> {
+        let index = self.buffers.order[..self.listed.as_ref()?.end].get(self.next_listed)?;
+        selection.columns[*index].1.as_deref()
+    }
+
+    #[inline(always)]
+    fn take(&mut self, cell: &Cell, selection: &Selection, into: &mut Row) -> Result<Step> {
+        let (history, timestamp) = (&mut self.buffers.history, cell.key.timestamp);
+        if self.is_closed || timestamp < selection.time.start {
+            return Ok(self.pass_over(cell, selection));
+        }
+        let is_too_new = timestamp >= selection.time.end;
+        if is_too_new && selection.is_raw {
+            return Ok(Step::Cell);
+        }
+        match history.judge(cell) {
+            Fate::Value if !is_too_new => {}
+            Fate::Marker if selection.is_raw && !history.has_expired(timestamp) => {}
+            Fate::Marker if selection.is_raw || history.hides_rest(timestamp) => return Ok(self.close()),
+            Fate::RestGone => return Ok(self.close()),
+            Fate::Value | Fate::Marker | Fate::Gone => return Ok(Step::Cell),
+        }
+        if self.sieve.is_some() {
+            return self.sift(cell, into);
+        }
+        into.append(cell);
+        // A raw scan goes on to the markers that follow the last version.
+        self.room -= u32::from(!selection.is_raw);
+        Ok(if self.room == 0 { self.close() } else { Step::Cell })
+    }
+
+    /// Leaves a column of which no more is wanted, once it can hold none of the family's markers that matter.
+    fn pass_over(&mut self, cell: &Cell, selection: &Selection) -> Step {
+        let (history, key) = (&mut self.buffers.history, &cell.key);
+        let is_unwanted_family = self.listed.as_ref().is_some_and(Range::is_empty);
+        let may_hide = key.qualifier.is_empty() && !selection.is_raw && !is_unwanted_family;
+        if may_hide && key.timestamp >= selection.time.start && !history.hides_family(key.timestamp) {
+            history.judge(cell);
+            return Step::Cell;
+        }
+        Step::Column
+    }
+
+    /// Most columns have one version, so the next cell is looked at before anything is skipped.
+    #[inline(always)]
+    fn close(&mut self) -> Step {
+        self.is_closed = true;
+        if self.listed.is_some() && !self.buffers.qualifier.is_empty() { Step::Column } else { Step::Cell }
+    }
+
+    /// Shows a cell if the filter lets it through. As in HBase, the filter also sees the version that is one too many.
+    fn sift(&mut self, cell: &Cell, into: &mut Row) -> Result<Step> {
+        let Some(sieve) = &mut self.sieve else { return Ok(Step::Cell) };
+        let verdict = sieve.judge(cell)?;
+        let is_surplus = verdict.includes() && self.room == 0;
+        if verdict.includes() && !is_surplus {
+            self.room -= 1;
+            let mut shown = Shown::Whole(cell.value.len());
+            sieve.transform(&mut shown);
+            match shown {
+                Shown::Whole(_) => into.append(cell),
+                Shown::Nothing => into.append(&Cell { key: cell.key, value: &[], tags: &[] }),
+                Shown::Length(len) => into.append(&Cell { key: cell.key, value: &len.to_be_bytes(), tags: &[] }),
+            }
+        }
+        Ok(match verdict {
+            _ if sieve.is_done() => Step::Finish,
+            Verdict::Seek if sieve.hint().is_none() => Step::Cell,
+            Verdict::Seek if cell.key.qualifier.is_empty() => self.close(),
+            Verdict::Seek => Step::Hint,
+            _ if verdict.reach() == Reach::Family => Step::Family,
+            _ if verdict.reach() == Reach::Column || is_surplus => self.close(),
+            _ => Step::Cell,
+        })
+    }
+
+    /// The key that a step leads to, or `None` if the row has no more to give.
+    fn goal<'a>(&'a self, step: Step, row: &'a [u8], family: &'a [u8], query: Query<'a>) -> Option<Key<'a>> {
+        let qualifier = match step {
+            Step::Column if self.listed.is_none() => {
+                return Some(Key::last_on_column(row, family, &self.buffers.qualifier));
+            }
+            Step::Column => self.upcoming(query.selection),
+            Step::Hint => self.sieve.as_ref()?.hint(),
+            Step::Cell | Step::Family | Step::Finish => None,
+        };
+        Some(match qualifier {
+            Some(qualifier) => Key::first_on_column(row, family, qualifier),
+            None => Key::first_on_column(row, self.family_after(family, query)?, &[]),
+        })
+    }
+
+    /// The first selected family whose name is greater than `name`.
+    #[inline]
+    fn family_after<'a>(&self, name: &[u8], query: Query<'a>) -> Option<&'a [u8]> {
+        let (order, columns) = (&self.buffers.order, &query.selection.columns);
+        if order.is_empty() {
+            return query.schema.families.iter().map(|family| family.name.as_bytes()).filter(|&next| next > name).min();
+        }
+        let index = order.get(order.partition_point(|&index| columns[index].0[..] <= *name))?;
+        Some(&columns[*index].0)
+    }
+}
