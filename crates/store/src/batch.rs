@@ -8,7 +8,7 @@ pub(crate) const AUTOMATIC: i64 = i64::MAX;
 /// The largest cell, counting its key. HBase's own limit is 10 MiB unless it is raised.
 pub(crate) const MAX_CELL: usize = 256 << 20;
 
-const MAX_ROW: usize = i16::MAX as usize;
+pub(crate) const MAX_ROW: usize = i16::MAX as usize;
 const TTL_TAG: u8 = 8;
 
 /// The size of what stands before a cell's bytes.
@@ -152,6 +152,8 @@ pub(crate) fn check(Cell { key, value, tags }: &Cell) -> Result<()> {
 /// i64 timestamp, u8 kind, u8 family length, u16 row length, u16 tags length, u32 qualifier length, u32 value length
 /// row, family, qualifier, value, tags
 /// ```
+///
+/// In the log, the highest bit of the tags' length says that the timestamp was automatic.
 #[inline]
 pub(crate) fn encode(Cell { key, value, tags }: &Cell, out: &mut Vec<u8>) {
     let mut header = [0; HEADER];
@@ -166,6 +168,14 @@ pub(crate) fn encode(Cell { key, value, tags }: &Cell, out: &mut Vec<u8>) {
     }
 }
 
+pub(crate) fn mark_automatic(encoded: &mut [u8]) {
+    encoded[13] |= 0x80;
+}
+
+pub(crate) fn is_automatic(encoded: &[u8]) -> bool {
+    encoded.get(13).is_some_and(|byte| byte & 0x80 != 0)
+}
+
 /// Takes a cell off the front of `input`. `None` if there is no whole one.
 #[inline(always)]
 pub(crate) fn decode<'a>(input: &mut &'a [u8]) -> Option<Cell<'a>> {
@@ -176,7 +186,7 @@ pub(crate) fn decode<'a>(input: &mut &'a [u8]) -> Option<Cell<'a>> {
     let mut take = |len: usize| rest.split_off(..len);
     let key =
         Key { row: take(short(10))?, family: take(header[9].into())?, qualifier: take(long(14))?, timestamp, kind };
-    let cell = Cell { key, value: take(long(18))?, tags: take(short(12))? };
+    let cell = Cell { key, value: take(long(18))?, tags: take(short(12) & 0x7fff)? };
     *input = rest;
     Some(cell)
 }

@@ -1,5 +1,9 @@
 //! Why a call failed.
 
+use std::fmt::Display;
+
+use howdah_fs::Path;
+
 use crate::TableName;
 
 /// The result of a call on a store or a table.
@@ -39,6 +43,28 @@ pub enum Error {
     /// An earlier sync failed, so this handle takes no more writes. Open the store again.
     #[error("{0}")]
     Stopped(String),
+}
+
+impl Error {
+    pub(crate) fn damaged(file: &Path, cause: impl Display) -> Self {
+        Self::Damaged(format!("{file} is damaged: {cause}; restore the table from a snapshot or a backup"))
+    }
+
+    pub(crate) fn later_version(file: &Path, version: impl Display) -> Self {
+        Self::Damaged(format!("{file} is of version {version}, so it is damaged or from a later Howdah; upgrade"))
+    }
+
+    pub(crate) fn failed_sync(cause: impl Display) -> Self {
+        Self::Stopped(format!(
+            "{cause}; the last write may or may not be kept: check the disk, and open the store again"
+        ))
+    }
+}
+
+impl From<howdah_hfile::Error> for Error {
+    fn from(error: howdah_hfile::Error) -> Self {
+        if error.is_damage() { Self::Damaged(error.to_string()) } else { Self::Io(error.to_string()) }
+    }
 }
 
 impl From<std::io::Error> for Error {

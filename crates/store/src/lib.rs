@@ -1,6 +1,7 @@
 //! Tables with HBase's data model, and an embedded store for them.
 
 mod batch;
+mod embedded;
 mod error;
 pub mod filter;
 mod interface;
@@ -9,6 +10,7 @@ mod query;
 mod schema;
 
 pub use batch::{Batch, Deletion};
+pub use embedded::{Embedded, Options};
 pub use error::{Error, Result};
 pub use howdah_hfile::{Bloom, Cell, CellKind, Compression, Encoding, Key};
 pub use interface::{Change, Condition, Scanner, Snapshot, Store, Table, TableInfo};

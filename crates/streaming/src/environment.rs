@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use howdah_mapreduce::conf::old_names;
+use howdah_mapreduce::conf::{Configuration, old_names};
 use howdah_mapreduce::fs::Path;
 use howdah_mapreduce::{Error, JobConf, Result, Task};
 
@@ -55,6 +55,11 @@ impl Environment {
             environment.add_key(key, conf.redact(key, &value) != value, value);
         }
         environment.add_key("mapreduce.output.fileoutputformat.outputdir", false, conf.output()?.uri());
+
+        // A program that runs `hadoop fs` itself must reach the same files as the job.
+        if let Some(folder) = Configuration::folder() {
+            environment.add_key("HADOOP_CONF_DIR", false, folder.display().to_string());
+        }
 
         let added = conf.get_or("stream.addenvironment", "")?;
         let from_cmdenv = conf.iter().filter_map(|(key, value)| Some((key.strip_prefix(VARIABLE_PREFIX)?, value)));

@@ -11,8 +11,8 @@ const SEPARATORS: &[u8] = b";\t|, ";
 
 pub fn job(_: &JobConf) -> Result<Job> {
     Ok(Job::input(KeyValueTextInputFormat::separated_by(','))
-        .map(|year, reading, out: &mut Context<Text, f64>| match decimal(reading) {
-            Some(temperature) if is_plain(year) => out.write(year, temperature),
+        .map(|year, reading, out: &mut Context<Text, f64>| match is_plain(year).then(|| decimal(reading)) {
+            Some(Some(temperature)) => out.write(year, temperature),
             _ => map_untidy(year, reading, out),
         })
         // Java's `Math.max`, to which 0.0 is more than -0.0.
@@ -37,22 +37,22 @@ fn is_plain(year: &[u8]) -> bool {
 }
 
 /// Quickly reads a line that only has quotes, spaces or another separator, as every line of its file may.
-#[cold]
+#[inline(never)]
 fn map_untidy(before_comma: &[u8], after: &[u8], out: &mut Context<Text, f64>) -> Result<()> {
-    let (year, reading) = match before_comma.iter().position(|byte| matches!(byte, b';' | b'\t' | b'|')) {
-        Some(at) if after.is_empty() => (&before_comma[..at], &before_comma[at + 1..]),
-        _ => (before_comma, after),
-    };
+    let separator = after.is_empty().then(|| before_comma.iter().position(|byte| matches!(byte, b';' | b'\t' | b'|')));
+    let (year, reading) =
+        separator.flatten().map_or((before_comma, after), |at| (&before_comma[..at], &before_comma[at + 1..]));
     match (unquote(year), decimal(unquote(reading))) {
         (year, Some(temperature)) if is_plain(year) => out.write(year, temperature),
-        _ if after.is_empty() => map_any(before_comma, out),
-        _ => map_any(&[before_comma, after].join(&b','), out),
+        _ => map_any(before_comma, after, out),
     }
 }
 
 /// Reads a line as a spreadsheet or a person may have saved it.
-fn map_any(line: &[u8], out: &mut Context<Text, f64>) -> Result<()> {
-    let line = trim(line);
+#[cold]
+fn map_any(before_comma: &[u8], after: &[u8], out: &mut Context<Text, f64>) -> Result<()> {
+    let line = if after.is_empty() { before_comma.to_vec() } else { [before_comma, after].join(&b',') };
+    let line = trim(&line);
     let separator =
         SEPARATORS.iter().copied().find(|&separator| cells(line, separator).nth(1).is_some()).unwrap_or(b',');
     let mut cells = cells(line, separator).filter(|cell| separator != b' ' || !cell.is_empty());
@@ -100,7 +100,11 @@ fn cells(line: &[u8], separator: u8) -> impl Iterator<Item = &[u8]> {
     line.split(ends_cell).map(|cell| trim(unquote(trim(cell))))
 }
 
+#[inline(always)]
 fn unquote(cell: &[u8]) -> &[u8] {
+    if let [b'"', quoted @ .., b'"'] = cell {
+        return quoted;
+    }
     match cell.trim_ascii() {
         [b'"', quoted @ .., b'"'] | [b'\'', quoted @ .., b'\''] => quoted,
         cell => cell,
