@@ -5,6 +5,7 @@ mod cases;
 mod exchange;
 mod hadoop;
 mod hdfs;
+mod hfile;
 mod resident;
 #[path = "../rig/mod.rs"]
 mod rig;

@@ -1,7 +1,7 @@
 //! A data block in memory.
 //!
 //! ```text
-//! block = shared, slot*, cell*      `shared` is what every row begins with; cells are flat
+//! block = shared, slot*, cell*      `shared` is what every row begins with; cells are laid out as in NONE
 //! slot  = hint: u32, start: u32     the four bytes of the row after `shared`, and where its cell is
 //! ```
 //!
@@ -10,6 +10,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use crate::encoding::Layout;
 use crate::input::Input;
 use crate::key_value::SIZES;
 use crate::prefix::{common_len, gallop, hint, hint_after};
@@ -29,6 +30,7 @@ pub struct Block {
     len: u32,
     shared: u16,
     has_tags: bool,
+    has_sequence_numbers: bool,
 }
 
 /// The slots of a block that is being decoded.
@@ -49,7 +51,7 @@ impl Slots {
 
 impl Block {
     /// The block of these flat cells, or `None` if there are none.
-    pub(crate) fn new(cells: &[u8], Slots(slots): &mut Slots, has_tags: bool) -> Option<Self> {
+    pub(crate) fn new(cells: &[u8], Slots(slots): &mut Slots, layout: Layout) -> Option<Self> {
         let row = |slot: &Slot| {
             let mut input = Input(cells.get(start(slot) + SIZES..)?);
             input.u16().and_then(|len| input.take(len))
@@ -60,7 +62,8 @@ impl Block {
             *slot = (hint(row(slot)?, shared.len()) & HINT_BITS | start(slot) as u64).to_le_bytes();
         }
         let bytes = concatenate([shared, slots.as_flattened(), cells]);
-        Some(Self { bytes, len: slots.len() as u32, shared: shared.len() as u16, has_tags })
+        let Layout { has_tags, has_sequence_numbers, .. } = layout;
+        Some(Self { bytes, len: slots.len() as u32, shared: shared.len() as u16, has_tags, has_sequence_numbers })
     }
 
     /// The number of cells.
@@ -78,9 +81,21 @@ impl Block {
     /// The cell at `index`, which must be less than [`len`](Self::len).
     #[inline(always)]
     pub fn cell(&self, index: usize) -> Cell<'_> {
+        self.read(index).0
+    }
+
+    /// The place of the cell at `index` in a region server's order of writes, or 0 if the file does not say.
+    pub fn sequence_number(&self, index: usize) -> i64 {
+        self.read(index).1.vlong().filter(|_| self.has_sequence_numbers).unwrap_or(0)
+    }
+
+    /// A cell, and what follows it.
+    #[inline(always)]
+    fn read(&self, index: usize) -> (Cell<'_>, Input<'_>) {
         let (slots, cells) = self.parts();
         let mut input = Input(&cells[start(&slots[index])..]);
-        Cell::read_flat(&mut input, self.has_tags).expect("the cells were checked when they were decoded")
+        let cell = Cell::read_flat(&mut input, self.has_tags).expect("the cells were checked when they were decoded");
+        (cell, input)
     }
 
     /// Every cell, in order.

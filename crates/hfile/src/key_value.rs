@@ -82,6 +82,15 @@ impl<'a> Cell<'a> {
         }
     }
 
+    /// The type and data of each tag, up to any that is malformed.
+    pub fn each_tag(&self) -> impl Iterator<Item = (u8, &'a [u8])> + use<'a> {
+        let mut input = Input(self.tags);
+        std::iter::from_fn(move || {
+            let (kind, data) = input.u16().and_then(|len| input.take(len))?.split_first()?;
+            Some((*kind, data))
+        })
+    }
+
     #[inline(always)]
     pub(crate) fn read_flat(input: &mut Input<'a>, has_tags: bool) -> Option<Self> {
         let (key_len, value_len) = (input.u32()?, input.u32()?);

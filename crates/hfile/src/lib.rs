@@ -9,10 +9,10 @@
 //! | [`Cell`], [`Key`] | what is stored, and its order |
 //!
 //! ```
-//! use howdah_fs::{MemoryFs, Resolver};
+//! use howdah_fs::MemoryFs;
 //! use howdah_hfile::{Cell, CellKind, Key, ReadBuffer, Reader, RowProbe, Writer, WriterOptions};
 //!
-//! let path = Resolver::in_memory(&MemoryFs::new()).resolve("/example")?;
+//! let path = MemoryFs::new().path("/example");
 //! let mut writer = Writer::new(path.create()?, &WriterOptions::default())?;
 //! let key = Key { row: b"ada", family: b"f", qualifier: b"born", timestamp: 1, kind: CellKind::Put };
 //! writer.append(&Cell { key, value: b"1815", tags: b"" })?;

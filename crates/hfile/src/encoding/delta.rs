@@ -10,6 +10,8 @@
 //! ending    = [tags size, tags], [sequence number: vlong]
 //! ```
 
+use howdah_fs::sequence::vint;
+
 use super::tags::Dictionary;
 use super::{Layout, fast_diff};
 use crate::block::Slots;
@@ -218,7 +220,7 @@ impl<'a> Expander<'a> {
             }
         }
         if layout.has_sequence_numbers {
-            self.input.vlong()?;
+            vint::write(self.out, self.input.vlong()?);
         }
         Some(())
     }

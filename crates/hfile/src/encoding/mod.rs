@@ -48,7 +48,7 @@ pub(crate) struct Layout {
     pub encoding: Encoding,
     pub has_tags: bool,
     pub tags_compressed: bool,
-    /// A region server's order of writes. Equal keys are stored newest first, so the numbers are only skipped.
+    /// A region server's order of writes. Equal keys are stored newest first, so reading them in order needs none.
     pub has_sequence_numbers: bool,
 }
 
@@ -79,7 +79,7 @@ impl Decoder {
                 &self.cells
             }
         };
-        Block::new(cells, &mut self.slots, layout.has_tags)
+        Block::new(cells, &mut self.slots, layout)
     }
 
     /// Checks cells that are flat already, and notes where each starts.
