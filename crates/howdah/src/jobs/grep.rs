@@ -1,9 +1,9 @@
 //! `grep`: one job counts the matches, and a second orders them by their counts.
 
 use howdah_mapreduce::prelude::*;
+use howdah_regex::JavaRegex;
 
 use super::Command;
-use super::java_regex::JavaRegex;
 
 const PATTERN: &str = "mapreduce.mapper.regex";
 const GROUP: &str = "mapreduce.mapper.regexmapper..group";
@@ -35,7 +35,7 @@ pub fn search(conf: &JobConf) -> Result<Job> {
         move || Error::new(format!("group {group} is not part of a match here; make it match the empty text too"));
     Ok(Job::input(TextInputFormat)
         .map(move |_, line, out: &mut Context<Text, i64>| {
-            regex.for_each_match(line, group, |found| out.write(found.ok_or_else(absent)?, 1))
+            regex.for_each_match(line, group, |found| out.write(found.ok_or_else(absent)?, 1)).map_err(Error::new)?
         })
         .fold(|total, count| *total += count)
         .output(SequenceFileOutputFormat))

@@ -1,7 +1,6 @@
 //! The built-in jobs. They use only the public API of `howdah-mapreduce`.
 
 mod grep;
-mod java_regex;
 mod max_temperature;
 mod sort;
 mod tera;

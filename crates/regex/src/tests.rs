@@ -17,9 +17,10 @@ fn matches(regex: &JavaRegex, line: &[u8], group: usize) -> Result<String, Strin
         .for_each_match(line, group, |found| {
             let span = |bytes: &[u8]| format!("{}:{}", bytes.as_ptr().addr() - line.as_ptr().addr(), bytes.len());
             spans.push(found.map_or("~".into(), span));
-            Ok(())
+            Ok::<_, String>(())
         })
-        .map_err(|error| error.to_string())?;
+        .map_err(|error| error.to_string())??;
+    assert_eq!(regex.is_match(line).unwrap(), !spans.is_empty());
     Ok(if spans.is_empty() { "none".into() } else { spans.join(" ") })
 }
 
@@ -56,7 +57,7 @@ fn what_cannot_be_carried_is_refused_by_name() {
         (&deep.replace('(', "["), "nests more than"),
         (&long, "longer than"),
     ] {
-        let error = JavaRegex::new(pattern).err().unwrap();
+        let error = JavaRegex::new(pattern).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
 }

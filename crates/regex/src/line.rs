@@ -18,6 +18,7 @@ pub(super) enum Lines {
 impl Lines {
     pub(super) const ALL: [Self; 3] = [Self::Ascii, Self::Unicode, Self::Any];
 
+    #[inline]
     pub(super) fn of(text: &str) -> Self {
         // With no early exit, this loop is vectorised. These are the last bytes of the line ends.
         let suspect = |byte| matches!(byte, b'\n' | b'\r' | 0x85 | 0xa8 | 0xa9);
@@ -46,6 +47,7 @@ pub(super) struct Decoded<'a> {
 }
 
 impl Decoder {
+    #[inline]
     pub(super) fn decode<'a>(&'a mut self, line: &'a [u8]) -> Decoded<'a> {
         if let Ok(text) = str::from_utf8(line) {
             return Decoded { text, marks: &[] };
@@ -72,6 +74,7 @@ impl Decoder {
 
 impl Decoded<'_> {
     /// The part of the line that `range` of the text stands for.
+    #[inline]
     pub(super) fn original(&self, range: Range<usize>) -> Range<usize> {
         let map = |offset| match self.marks[..self.marks.partition_point(|mark| mark.0 <= offset)].last() {
             Some((in_text, in_line)) => in_line + (offset - in_text),

@@ -28,16 +28,22 @@ mod tests;
 mod translate;
 
 use std::cell::RefCell;
+use std::fmt;
 
-use howdah_mapreduce::Error;
 use thread_local::ThreadLocal;
 
 use self::engine::Engine;
 use self::line::{Decoder, Lines};
 use self::translate::Translation;
 
+/// Why a pattern cannot be used, or why a search was given up.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
 /// A compiled `java.util.regex.Pattern`.
 pub struct JavaRegex {
+    pattern: String,
     /// One for each of [`Lines::ALL`].
     translations: Vec<Translation>,
     /// Threads share nothing that they write to.
@@ -52,17 +58,35 @@ struct Matcher {
     decoder: Decoder,
 }
 
+impl fmt::Debug for JavaRegex {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("JavaRegex").field(&self.pattern).finish()
+    }
+}
+
 impl JavaRegex {
     /// Compiles `pattern`. The error says what is wrong with it, or what in it is not supported.
-    pub fn new(pattern: &str) -> Result<Self, String> {
+    pub fn new(pattern: &str) -> Result<Self, Error> {
         let translate = |lines| {
             let translation = Translation::new(pattern, lines)?;
             Engine::new(&translation).map(|_| translation)
         };
         match Lines::ALL.into_iter().map(translate).collect() {
-            Ok(translations) => Ok(Self { translations, matchers: ThreadLocal::new() }),
-            Err(cause) => Err(format!("the regular expression `{pattern}` cannot be used: {cause}")),
+            Ok(translations) => Ok(Self { pattern: pattern.into(), translations, matchers: ThreadLocal::new() }),
+            Err(cause) => Err(Error(format!("the regular expression `{pattern}` cannot be used: {cause}"))),
         }
+    }
+
+    /// What it was compiled from.
+    pub fn pattern(&self) -> &str {
+        &self.pattern
+    }
+
+    /// Whether `Matcher.find()` finds a match in `line`.
+    pub fn is_match(&self, line: &[u8]) -> Result<bool, Error> {
+        let Matcher { engines, decoder } = &mut *self.matchers.get_or_default().borrow_mut();
+        let text = decoder.decode(line).text;
+        Ok(self.engine(engines, text)?.find(text, 0, true, 0).map_err(Error)?.is_some())
     }
 
     /// The number of capturing groups, without group 0.
@@ -73,32 +97,39 @@ impl JavaRegex {
     /// Calls `each` with `group` of every match that a `Matcher.find()` loop finds in `line`, or with `None` if the
     /// group took no part in it. Bytes that are not UTF-8 match as U+FFFD, and are reported as they are.
     ///
-    /// `each` must not use this same expression.
-    pub fn for_each_match(
+    /// `each` must not use this same expression. Its first error ends the loop, and is the inner result.
+    pub fn for_each_match<E>(
         &self,
         line: &[u8],
         group: usize,
-        mut each: impl FnMut(Option<&[u8]>) -> howdah_mapreduce::Result<()>,
-    ) -> howdah_mapreduce::Result<()> {
-        let matcher = &mut *self.matchers.get_or_default().borrow_mut();
-        let decoded = matcher.decoder.decode(line);
-        let kind = Lines::of(decoded.text) as usize;
-        let engine = match &mut matcher.engines[kind] {
-            Some(engine) => engine,
-            vacant => vacant.insert(Engine::new(&self.translations[kind]).map_err(Error::new)?),
-        };
+        mut each: impl FnMut(Option<&[u8]>) -> Result<(), E>,
+    ) -> Result<Result<(), E>, Error> {
+        let Matcher { engines, decoder } = &mut *self.matchers.get_or_default().borrow_mut();
+        let decoded = decoder.decode(line);
+        let engine = self.engine(engines, decoded.text)?;
         let (mut from, mut last_end) = (0, 0);
-        while let Some(found) = engine.find(decoded.text, from, from == last_end, group).map_err(Error::new)? {
+        while let Some(found) = engine.find(decoded.text, from, from == last_end, group).map_err(Error)? {
             if group > self.group_count() {
-                return Err(Error::new(format!("the regular expression has no group {group}")));
+                return Err(Error(format!("the regular expression has no group {group}")));
             }
-            each(found.group.map(|range| &line[decoded.original(range)]))?;
+            if let Err(error) = each(found.group.map(|range| &line[decoded.original(range)])) {
+                return Ok(Err(error));
+            }
             (from, last_end) = (found.whole.end, found.whole.end);
             if found.whole.is_empty() {
                 let Some(next) = decoded.text[from..].chars().next() else { break };
                 from += next.len_utf8();
             }
         }
-        Ok(())
+        Ok(Ok(()))
+    }
+
+    #[inline]
+    fn engine<'a>(&self, engines: &'a mut [Option<Engine>], text: &str) -> Result<&'a mut Engine, Error> {
+        let kind = Lines::of(text) as usize;
+        Ok(match &mut engines[kind] {
+            Some(engine) => engine,
+            vacant => vacant.insert(Engine::new(&self.translations[kind]).map_err(Error)?),
+        })
     }
 }
