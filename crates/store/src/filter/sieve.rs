@@ -7,6 +7,8 @@
 //! begin_row -> rejects_key -> for each cell: judge, transform -> for each cell that passed: keeps -> rejects_row
 //! ```
 
+use std::cmp::Ordering;
+
 use crate::{Cell, Result};
 
 /// A [`Filter`](super::Filter) with the state of one get or scan. The defaults let everything through.
@@ -105,7 +107,7 @@ pub(crate) enum Shown {
     Length(u32),
 }
 
-/// Where a scan can go on. For a forward scan, the greater of two is the farther.
+/// Where a scan can go on.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Jump {
     /// At the next row.
@@ -113,4 +115,19 @@ pub(crate) enum Jump {
     /// At this row, or in a reversed scan below it.
     To(Vec<u8>),
     End,
+}
+
+impl Jump {
+    /// Which of two goes farther.
+    pub(super) fn compare(&self, other: &Self, is_reversed: bool) -> Ordering {
+        match (self, other) {
+            (Self::To(a), Self::To(b)) if is_reversed => b.cmp(a),
+            _ => self.cmp(other),
+        }
+    }
+
+    /// The shortest of some, or the end if there are none.
+    pub(super) fn nearest(jumps: impl Iterator<Item = Self>, is_reversed: bool) -> Self {
+        jumps.min_by(|a, b| a.compare(b, is_reversed)).unwrap_or(Self::End)
+    }
 }

@@ -23,13 +23,13 @@ pub(super) enum Fate {
 /// A family's settings at one moment.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Rules {
-    pub(super) max_versions: u32,
+    max_versions: u32,
     min_versions: u32,
     now: i64,
     /// The least timestamp within the family's TTL.
     oldest: i64,
     /// Markers after this timestamp hide nothing.
-    pub(super) last_marker: i64,
+    last_marker: i64,
     /// Whether a hidden put still takes up one of the column's versions.
     counts_hidden: bool,
 }
@@ -46,6 +46,11 @@ impl Rules {
             last_marker: if family.keep_deleted_cells { as_of.saturating_sub(1) } else { i64::MAX },
             counts_hidden: family.keep_deleted_cells,
         }
+    }
+
+    /// For a raw scan, which heeds no marker and none of the family's settings. A cell's own TTL still holds.
+    pub(super) fn raw(max_versions: u32, now: i64) -> Self {
+        Self { max_versions, now, oldest: i64::MIN, last_marker: i64::MIN, ..Self::default() }
     }
 }
 
@@ -87,22 +92,24 @@ impl History {
         if timestamp < self.rules.oldest && self.rules.min_versions == 0 {
             return Fate::RestGone;
         }
-        if !cell.tags.is_empty() && expiry(cell).is_some_and(|expiry| expiry < self.rules.now) {
+        if self.column.previous.replace((timestamp, kind)) == Some((timestamp, kind)) {
             return Fate::Gone;
         }
-        if self.column.previous.replace((timestamp, kind)) == Some((timestamp, kind)) {
+        if !cell.tags.is_empty() && expiry(cell).is_some_and(|expiry| expiry < self.rules.now) {
             return Fate::Gone;
         }
         if kind != CellKind::Put {
             self.note_marker(timestamp, kind);
             return Fate::Marker;
         }
-        if self.hides_rest(timestamp) {
+        if self.hides_family(timestamp) {
             return Fate::RestGone;
         }
-        let is_hidden = self.column.deleted_version == Some(timestamp)
-            || self.family_versions.binary_search_by(|marker| timestamp.cmp(marker)).is_ok();
-        if is_hidden {
+        let is_family_version = self.family_versions.binary_search_by(|marker| timestamp.cmp(marker)).is_ok();
+        if self.column.is_deleted && !is_family_version {
+            return Fate::RestGone;
+        }
+        if is_family_version || self.column.deleted_version == Some(timestamp) {
             self.column.versions += u32::from(self.rules.counts_hidden);
             return Fate::Gone;
         }

@@ -9,7 +9,7 @@ use super::history::{Fate, History, Rules};
 use super::row::extend;
 use super::travel::{same, skip_to};
 use super::{Cursor, Row, Selection};
-use crate::filter::{Reach, Shown, Sieve, Verdict};
+use crate::filter::{Filter, Reach, Shown, Sieve, Verdict};
 use crate::{Cell, Key, Result, Schema};
 
 /// The memory that a [`Matcher`] works in.
@@ -53,6 +53,8 @@ enum Step {
 pub(super) struct Matcher {
     pub(super) buffers: Buffers,
     pub(super) sieve: Option<Box<dyn Sieve>>,
+    /// Whether the filter is shown the cells of rows that it has rejected.
+    watches_rows: bool,
     /// The current family's index in the schema.
     family: usize,
     /// The part of `order` with its qualifiers, unless it is selected whole.
@@ -72,29 +74,40 @@ impl Matcher {
         buffers.order.extend(0..selection.columns.len());
         buffers.order.sort_unstable_by_key(|&index| &selection.columns[index]);
         let sieve = selection.filter.as_ref().map(|filter| filter.sieve(is_reversed));
-        Self { buffers, sieve, family: usize::MAX, listed: None, next_listed: 0, room: 0, is_closed: false }
+        let watches_rows = selection.filter.as_ref().is_some_and(Filter::watches_rows);
+        Self {
+            buffers,
+            sieve,
+            watches_rows,
+            family: usize::MAX,
+            listed: None,
+            next_listed: 0,
+            room: 0,
+            is_closed: false,
+        }
     }
 
     /// Adds to `into` what is selected of the row that it was begun with. The cursor must be on a cell of that row.
     #[inline(always)]
     pub(super) fn read(&mut self, cursor: &mut impl Cursor, query: Query, into: &mut Row) -> Result<Exit> {
+        let mut is_rejected = false;
         if let Some(sieve) = &mut self.sieve {
             sieve.begin_row(into.begun());
-            if sieve.is_done() || sieve.rejects_key(into.begun())? {
-                return Ok(if sieve.is_done() { Exit::Finished } else { Exit::InRow });
-            }
-        }
-        let exit = self.gather(cursor, query, into)?;
-        if let Some(sieve) = &mut self.sieve {
-            into.retain(|cell| sieve.keeps(cell));
-            if !into.is_empty() && sieve.rejects_row() {
-                into.clear();
-            }
+            is_rejected = sieve.is_done() || sieve.rejects_key(into.begun())?;
             if sieve.is_done() {
                 return Ok(Exit::Finished);
             }
+            if is_rejected && !self.watches_rows {
+                return Ok(Exit::InRow);
+            }
         }
-        Ok(exit)
+        let exit = self.gather(cursor, query, into)?;
+        let Some(sieve) = &mut self.sieve else { return Ok(exit) };
+        into.retain(|cell| !is_rejected && sieve.keeps(cell));
+        if !into.is_empty() && sieve.rejects_row() {
+            into.clear();
+        }
+        Ok(if sieve.is_done() { Exit::Finished } else { exit })
     }
 
     #[inline(always)]
@@ -133,12 +146,10 @@ impl Matcher {
     fn change_family<'a>(&mut self, name: &[u8], Query { selection, schema, now }: Query<'a>) -> Result<&'a [u8]> {
         let family = schema.family(name)?;
         self.family = schema.families.element_offset(family).unwrap_or(usize::MAX);
-        let mut rules = Rules::new(family, now, selection.time.end);
-        if selection.is_raw {
-            rules.last_marker = i64::MIN;
-            rules.max_versions = if self.sieve.is_some() { u32::MAX } else { selection.versions };
-        }
-        self.buffers.history.rules = rules;
+        self.buffers.history.rules = match selection.is_raw {
+            true => Rules::raw(if self.sieve.is_some() { u32::MAX } else { selection.versions }, now),
+            false => Rules::new(family, now, selection.time.end),
+        };
 
         let (order, columns) = (&self.buffers.order, &selection.columns);
         let start = order.partition_point(|&index| columns[index].0[..] < *name);
@@ -187,8 +198,8 @@ impl Matcher {
         }
         match history.judge(cell) {
             Fate::Value if !is_too_new => {}
-            Fate::Marker if selection.is_raw && !history.has_expired(timestamp) => {}
-            Fate::Marker if selection.is_raw || history.hides_rest(timestamp) => return Ok(self.close()),
+            Fate::Marker if selection.is_raw => {}
+            Fate::Marker if history.hides_rest(timestamp) => return Ok(self.close()),
             Fate::RestGone => return Ok(self.close()),
             Fate::Value | Fate::Marker | Fate::Gone => return Ok(Step::Cell),
         }

@@ -6,6 +6,8 @@ mod read;
 mod request;
 mod retention;
 mod row;
+#[cfg(test)]
+mod tests;
 mod travel;
 
 pub(crate) use read::{RowScanner, get};
