@@ -3,6 +3,9 @@
 //! Usage: `hfile_speed FILE CELLS ENCODING BLOCK_SIZE`
 
 use std::error::Error;
+use std::fs::File;
+use std::hint::black_box;
+use std::ops::ControlFlow;
 use std::time::Instant;
 
 use howdah_conf::Configuration;
@@ -28,21 +31,21 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (mut write, mut scan, mut digest) = (f64::MAX, f64::MAX, 0);
     for _ in 0..ROUNDS {
         let start = Instant::now();
-        let mut writer = Writer::new(path.create()?, &options)?;
+        // A plain file, as HBase has: `Path::create` would also start writing it to the disk.
+        let mut writer = Writer::new(File::create_new(file)?, &options)?;
         for (row, value) in input.chunks(ROW + VALUE).map(|record| record.split_at(ROW)) {
             let key = Key { row, family: b"f", qualifier: b"q", timestamp: 1_700_000_000_000, kind: CellKind::Put };
-            writer.append(&Cell { key, value, tags: &[] })?;
+            writer.append(black_box(&Cell { key, value, tags: &[] }))?;
         }
         writer.finish()?;
         write = write.min(start.elapsed().as_secs_f64());
 
         let start = Instant::now();
         digest = 0;
-        for block in Reader::open(&path)?.blocks() {
-            for cell in block?.1.cells() {
-                digest += u64::from(cell.key.row[ROW - 1]) + u64::from(cell.value[VALUE - 1]);
-            }
-        }
+        Reader::open(&path)?.scan(&Key::first_on_row(b""), |cell, _| {
+            digest += u64::from(cell.key.row[ROW - 1]) + u64::from(cell.value[VALUE - 1]);
+            ControlFlow::<()>::Continue(())
+        })?;
         scan = scan.min(start.elapsed().as_secs_f64());
         path.delete()?;
     }

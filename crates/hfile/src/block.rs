@@ -10,7 +10,6 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use crate::encoding::Layout;
 use crate::input::Input;
 use crate::key_value::SIZES;
 use crate::prefix::{common_len, gallop, hint, hint_after};
@@ -30,7 +29,6 @@ pub struct Block {
     len: u32,
     shared: u16,
     has_tags: bool,
-    has_sequence_numbers: bool,
 }
 
 /// The slots of a block that is being decoded.
@@ -42,7 +40,11 @@ impl Slots {
         self.0.clear();
     }
 
-    /// Notes a cell that starts at `start` and is known to be well formed.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Notes a cell that starts at `start`.
     #[inline]
     pub fn push(&mut self, start: usize) {
         self.0.push((start as u64).to_le_bytes());
@@ -50,8 +52,8 @@ impl Slots {
 }
 
 impl Block {
-    /// The block of these flat cells, or `None` if there are none.
-    pub(crate) fn new(cells: &[u8], Slots(slots): &mut Slots, layout: Layout) -> Option<Self> {
+    /// The block of these flat cells, which were checked, or `None` if there are none.
+    pub(crate) fn new(cells: &[u8], Slots(slots): &mut Slots, has_tags: bool) -> Option<Self> {
         let row = |slot: &Slot| {
             let mut input = Input(cells.get(start(slot) + SIZES..)?);
             input.u16().and_then(|len| input.take(len))
@@ -62,8 +64,7 @@ impl Block {
             *slot = (hint(row(slot)?, shared.len()) & HINT_BITS | start(slot) as u64).to_le_bytes();
         }
         let bytes = concatenate([shared, slots.as_flattened(), cells]);
-        let Layout { has_tags, has_sequence_numbers, .. } = layout;
-        Some(Self { bytes, len: slots.len() as u32, shared: shared.len() as u16, has_tags, has_sequence_numbers })
+        Some(Self { bytes, len: slots.len() as u32, shared: shared.len() as u16, has_tags })
     }
 
     /// The number of cells.
@@ -78,24 +79,17 @@ impl Block {
         size_of::<Self>() + 2 * size_of::<usize>() + self.bytes.len()
     }
 
+    /// Brings all of it into the processor's cache at once, which is quicker than a miss for each cell.
+    pub fn warm(&self) {
+        std::hint::black_box(self.bytes.iter().step_by(64).take(256).fold(0, |any, byte| any | byte));
+    }
+
     /// The cell at `index`, which must be less than [`len`](Self::len).
     #[inline(always)]
     pub fn cell(&self, index: usize) -> Cell<'_> {
-        self.read(index).0
-    }
-
-    /// The place of the cell at `index` in a region server's order of writes, or 0 if the file does not say.
-    pub fn sequence_number(&self, index: usize) -> i64 {
-        self.read(index).1.vlong().filter(|_| self.has_sequence_numbers).unwrap_or(0)
-    }
-
-    /// A cell, and what follows it.
-    #[inline(always)]
-    fn read(&self, index: usize) -> (Cell<'_>, Input<'_>) {
         let (slots, cells) = self.parts();
         let mut input = Input(&cells[start(&slots[index])..]);
-        let cell = Cell::read_flat(&mut input, self.has_tags).expect("the cells were checked when they were decoded");
-        (cell, input)
+        Cell::read_flat(&mut input, self.has_tags).expect("the cells were checked when they were decoded")
     }
 
     /// Every cell, in order.

@@ -51,8 +51,12 @@ impl Hashes {
     /// The byte and mask of each of the key's bits, in a chunk of `size` bytes.
     #[inline]
     fn bits(self, count: usize, size: usize) -> impl Iterator<Item = (usize, u8)> {
+        // Lemire's way to take many remainders with one division. It is exact for numbers of 32 bits.
+        let bits = 8 * size as u64;
+        let reciprocal = u64::MAX / bits + 1;
         (0..count as i32).map(move |round| {
-            let bit = self.0.wrapping_add(self.1.wrapping_mul(round)).unsigned_abs() % (8 * size as u32);
+            let hash = self.0.wrapping_add(self.1.wrapping_mul(round)).unsigned_abs();
+            let bit = (u128::from(reciprocal.wrapping_mul(hash.into())) * u128::from(bits)) >> 64;
             (bit as usize / 8, 1 << (bit % 8))
         })
     }
@@ -113,8 +117,8 @@ impl Filter {
     fn test(&self, source: &Source, key: &Key, hashes: Hashes) -> Result<bool> {
         let Some(number) = self.index.find(key) else { return Ok(false) };
         let chunk = self.chunks[number].get().map_or_else(|| self.load(source, number), |chunk| Ok(chunk))?;
-        // No early exit: the loads then overlap, and there is no branch to mispredict.
-        Ok(hashes.bits(self.hashes, chunk.len()).fold(true, |all, (byte, mask)| all & (chunk[byte] & mask != 0)))
+        // Most absent rows fail at the first bit, and each further one is another cache miss.
+        Ok(hashes.bits(self.hashes, chunk.len()).all(|(byte, mask)| chunk[byte] & mask != 0))
     }
 
     #[cold]

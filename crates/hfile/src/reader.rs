@@ -19,7 +19,7 @@ pub struct Reader {
     pub(crate) index: Index,
     pub(crate) filter: Option<Filter>,
     pub(crate) tail: Tail,
-    layout: Layout,
+    pub(crate) layout: Layout,
     info: FileInfo,
     /// Flat, or empty.
     last_key: Vec<u8>,
@@ -30,9 +30,9 @@ pub struct Reader {
 /// sequence, it reads ahead.
 #[derive(Default)]
 pub struct ReadBuffer {
-    window: Window,
-    plain: Vec<u8>,
-    decoder: Decoder,
+    pub(crate) window: Window,
+    pub(crate) plain: Vec<u8>,
+    pub(crate) decoder: Decoder,
 }
 
 impl Reader {
@@ -158,6 +158,11 @@ impl Reader {
             Some(last) if *key <= last => self.index.find(&self.source, key),
             _ => Ok(None),
         }
+    }
+
+    /// How many groups its blocks are in: one for each leaf of the index. A cache can keep an array for each.
+    pub fn block_groups(&self) -> usize {
+        self.index.groups()
     }
 
     /// The first block, unless the file is empty.

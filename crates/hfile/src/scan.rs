@@ -1,8 +1,10 @@
 //! Reading a file's cells in order.
 
-use crate::{Block, BlockId, Key, ReadBuffer, Reader, Result};
+use std::ops::ControlFlow;
 
-/// The blocks of a file, from some block to the last. It ends after an error.
+use crate::{Block, BlockId, Cell, Key, ReadBuffer, Reader, Result};
+
+/// The blocks of a file, in order. It ends after an error.
 pub struct Blocks<'a> {
     reader: &'a Reader,
     next: Result<Option<BlockId>>,
@@ -15,9 +17,26 @@ impl Reader {
         Blocks { reader: self, next: self.first_block(), buffer: ReadBuffer::default() }
     }
 
-    /// The blocks from [`block_for`](Self::block_for) on.
-    pub fn blocks_from(&self, key: &Key) -> Blocks<'_> {
-        Blocks { reader: self, next: self.block_for(key), buffer: ReadBuffer::default() }
+    /// Gives each cell at or after `from` to `visit`, until that breaks. This is the fastest way through a file, since
+    /// it builds no [`Block`]. The number is the cell's place in a region server's order of writes, or else 0.
+    #[inline]
+    pub fn scan<B>(&self, from: &Key, mut visit: impl FnMut(Cell, i64) -> ControlFlow<B>) -> Result<Option<B>> {
+        let ReadBuffer { window, plain, decoder } = &mut ReadBuffer::default();
+        let (mut next, mut has_begun) = (self.block_for(from)?, false);
+        while let Some(id) = next {
+            let frame = window.frame(&self.source, id.extent)?;
+            let flow = self.source.parse(frame, id.offset(), self.encoding().block_kind(), plain, |block| {
+                decoder.visit(self.layout, block, |cell, sequence_number| {
+                    has_begun = has_begun || cell.key >= *from;
+                    if has_begun { visit(cell, sequence_number) } else { ControlFlow::Continue(()) }
+                })
+            })?;
+            if flow.is_break() {
+                return Ok(flow.break_value());
+            }
+            next = self.next_block(id)?;
+        }
+        Ok(None)
     }
 }
 

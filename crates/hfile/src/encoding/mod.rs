@@ -10,6 +10,8 @@ mod delta;
 mod encoder;
 mod tags;
 
+use std::ops::ControlFlow;
+
 pub(crate) use self::encoder::{Encoder, Step};
 use crate::block::Slots;
 use crate::frame::Kind;
@@ -62,36 +64,62 @@ pub(crate) struct Decoder {
 impl Decoder {
     /// `None` if the block is malformed.
     pub fn decode(&mut self, layout: Layout, block: &[u8]) -> Option<Block> {
-        let mut input = Input(block);
-        if layout.encoding != Encoding::None && input.u16()? != layout.encoding.number() {
-            return None;
+        let cells = flatten(layout, block, &mut self.cells, &mut self.slots)?;
+        // Expanding notes where each cell starts. Cells that were flat already are still to be found and checked.
+        if self.slots.is_empty() {
+            let mut input = Input(cells);
+            while !input.0.is_empty() {
+                self.slots.push(cells.len() - input.0.len());
+                layout.read(&mut input)?;
+            }
         }
-        self.slots.clear();
-        let cells = match layout.encoding {
-            Encoding::None => self.locate(layout, input.0)?,
-            Encoding::RowIndexV1 => {
-                let (rest, size) = input.0.split_last_chunk()?;
-                self.locate(layout, rest.get(..u32::from_be_bytes(*size) as usize)?)?
-            }
-            Encoding::Prefix | Encoding::Diff | Encoding::FastDiff => {
-                input.u32()?;
-                delta::expand(layout, input, &mut self.cells, &mut self.slots)?;
-                &self.cells
-            }
-        };
-        Block::new(cells, &mut self.slots, layout)
+        Block::new(cells, &mut self.slots, layout.has_tags)
     }
 
-    /// Checks cells that are flat already, and notes where each starts.
-    fn locate<'a>(&mut self, layout: Layout, cells: &'a [u8]) -> Option<&'a [u8]> {
-        let mut input = Input(cells);
-        while !input.0.is_empty() {
-            self.slots.push(cells.len() - input.0.len());
-            Cell::read_flat(&mut input, layout.has_tags)?;
-            if layout.has_sequence_numbers {
-                input.vlong()?;
+    /// Gives each cell and its sequence number to `visit`. `None` if the block is malformed.
+    #[inline]
+    pub fn visit<B>(
+        &mut self,
+        layout: Layout,
+        block: &[u8],
+        mut visit: impl FnMut(Cell, i64) -> ControlFlow<B>,
+    ) -> Option<ControlFlow<B>> {
+        let mut input = Input(flatten(layout, block, &mut self.cells, &mut self.slots)?);
+        loop {
+            let (cell, sequence_number) = layout.read(&mut input)?;
+            let flow = visit(cell, sequence_number);
+            if flow.is_break() || input.0.is_empty() {
+                return Some(flow);
             }
         }
-        Some(cells)
+    }
+}
+
+impl Layout {
+    /// Reads a flat cell and its sequence number.
+    #[inline(always)]
+    fn read<'a>(self, input: &mut Input<'a>) -> Option<(Cell<'a>, i64)> {
+        Some((Cell::read_flat(input, self.has_tags)?, if self.has_sequence_numbers { input.vlong()? } else { 0 }))
+    }
+}
+
+/// The cells of a block as NONE has them: in the block itself, or else in `expanded`.
+fn flatten<'a>(layout: Layout, block: &'a [u8], expanded: &'a mut Vec<u8>, slots: &mut Slots) -> Option<&'a [u8]> {
+    let mut input = Input(block);
+    if layout.encoding != Encoding::None && input.u16()? != layout.encoding.number() {
+        return None;
+    }
+    slots.clear();
+    match layout.encoding {
+        Encoding::None => Some(input.0),
+        Encoding::RowIndexV1 => {
+            let (rest, size) = input.0.split_last_chunk()?;
+            rest.get(..u32::from_be_bytes(*size) as usize)
+        }
+        Encoding::Prefix | Encoding::Diff | Encoding::FastDiff => {
+            input.u32()?;
+            delta::expand(layout, input, expanded, slots)?;
+            Some(expanded)
+        }
     }
 }

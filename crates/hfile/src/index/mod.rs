@@ -23,6 +23,7 @@ pub struct BlockId {
     pub(crate) extent: Extent,
     leaf: u32,
     entry: u32,
+    entries: u32,
 }
 
 impl BlockId {
@@ -32,7 +33,24 @@ impl BlockId {
         self.extent.offset
     }
 
-    /// How many bytes it takes there.
+    /// Which of the reader's [groups](crate::Reader::block_groups) of blocks it is in.
+    #[inline]
+    pub fn group(&self) -> usize {
+        self.leaf as usize
+    }
+
+    /// Its place in that group.
+    #[inline]
+    pub fn index(&self) -> usize {
+        self.entry as usize
+    }
+
+    /// How many blocks that group has.
+    pub fn group_len(&self) -> usize {
+        self.entries as usize
+    }
+
+    /// How many bytes it takes in its file.
     #[inline]
     pub fn size(&self) -> usize {
         self.extent.size as usize
@@ -72,6 +90,10 @@ impl Index {
         Ok(Self { top, leaves: (0..leaves).map(|_| OnceLock::new()).collect() })
     }
 
+    pub fn groups(&self) -> usize {
+        self.leaves.len().max(1)
+    }
+
     pub fn first_key(&self) -> Option<Key<'_>> {
         (self.top.len() > 0).then(|| self.top.key(0))
     }
@@ -102,7 +124,12 @@ impl Index {
     fn pick(&self, source: &Source, leaf: usize, choose: impl FnOnce(&Node) -> usize) -> Result<Option<BlockId>> {
         let node = self.leaf(source, leaf)?;
         let entry = choose(node);
-        Ok((entry < node.len()).then(|| BlockId { extent: node.extent(entry), leaf: leaf as u32, entry: entry as u32 }))
+        Ok((entry < node.len()).then(|| BlockId {
+            extent: node.extent(entry),
+            leaf: leaf as u32,
+            entry: entry as u32,
+            entries: node.len() as u32,
+        }))
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! Bad bytes give an error that names the file, or the right answer: never a panic or a huge allocation.
 
 use std::fmt::Write;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use fastrand::Rng;
 use howdah_hfile::{Compression, Encoding, Error, Key, ReadBuffer, Reader, Result, RowProbe, WriterOptions};
@@ -26,6 +26,10 @@ fn answers(reader: &Reader, cells: &[Owned]) -> Result<Vec<u8>> {
             parts.iter().for_each(|part| found.extend_from_slice(part));
         }
     }
+    reader.scan(&Key::first_on_row(b""), |cell, _| {
+        found.extend_from_slice(cell.value);
+        ControlFlow::<()>::Continue(())
+    })?;
     let (mut gets, buffer) = (String::new(), &mut ReadBuffer::default());
     for key in cells.iter().step_by(cells.len() / 4).map(Owned::key) {
         let passes = reader.may_contain_column(&RowProbe::new(key.row), key.qualifier)?;
@@ -152,6 +156,20 @@ fn verify_finds_faults_that_checksums_cannot() {
         let error = open(&bytes).unwrap().verify().unwrap_err().to_string();
         assert!(error.contains(phrase), "{error}");
     }
+}
+
+#[test]
+fn zstd_is_read_without_its_framing_too() {
+    let cells = sample::cells(4, 5);
+    let options = WriterOptions { compression: Compression::Zstd, ..WriterOptions::default() };
+    let (mut bytes, _) = sample::write(&cells, &options);
+    // The first block loses the eight bytes of sizes before its frame, and is padded with an empty skippable frame.
+    let block = blocks(&bytes).remove(0);
+    let packed = &mut bytes[33..block.end];
+    packed[..8].copy_from_slice(b"\x50\x2a\x4d\x18\0\0\0\0");
+    packed.rotate_left(8);
+    repair(&mut bytes, block);
+    sample::assert_holds(&open(&bytes).unwrap(), &cells);
 }
 
 #[test]

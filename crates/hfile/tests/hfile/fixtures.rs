@@ -1,6 +1,7 @@
 //! Files that real HBase wrote. `conformance/run --record hfile` writes them again.
 
 use std::fs;
+use std::ops::ControlFlow;
 
 use howdah_hfile::{RowProbe, WriterOptions};
 
@@ -27,12 +28,8 @@ fn every_kind_of_file_from_hbase_is_read() {
         assert!(name.ends_with("packedtags") || reader.trailer().index_levels > 1, "{name}");
         sample::assert_holds(&reader, &cells);
 
-        let (_, block) = reader.blocks().next().unwrap().unwrap();
-        assert_eq!(
-            block.sequence_number(1),
-            if name.ends_with("plain") { 0 } else { cells.len() as i64 - 1 },
-            "{name}"
-        );
+        let first = reader.scan(&cells[0].key(), |_, sequence_number| ControlFlow::Break(sequence_number)).unwrap();
+        assert_eq!(first, Some(if name.ends_with("plain") { 0 } else { cells.len() as i64 }), "{name}");
     }
 }
 

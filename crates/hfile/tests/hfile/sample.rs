@@ -1,5 +1,7 @@
 //! Seeded cells, and the check that a file holds exactly those. The conformance tests use it too.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use fastrand::Rng;
 use howdah_hfile::{Cell, CellKind, Key, ReadBuffer, Reader, RowProbe, Summary, Writer, WriterOptions};
 
@@ -89,6 +91,12 @@ pub fn assert_holds(reader: &Reader, cells: &[Owned]) {
     found.iter().zip(cells).for_each(|(found, cell)| assert_eq!(*found, cell.cell(reader.has_tags())));
     assert_eq!(reader.first_key(), cells.first().map(Owned::key));
     assert_eq!(reader.last_key(), cells.last().map(Owned::key));
+
+    let from = cells.get(cells.len() / 3).map_or(Key::first_on_row(b""), Owned::key);
+    let mut rest = found.iter().skip_while(|cell| cell.key < from);
+    let wrong = reader
+        .scan(&from, |cell, _| if rest.next() == Some(&cell) { Continue(()) } else { Break(cell.key.to_string()) });
+    assert_eq!((wrong.unwrap(), rest.next()), (None, None));
 
     let backwards = std::iter::successors(reader.last_block().unwrap(), |&id| reader.previous_block(id).unwrap());
     let buffer = &mut ReadBuffer::default();

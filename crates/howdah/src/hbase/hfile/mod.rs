@@ -4,6 +4,7 @@ mod metadata;
 mod statistics;
 
 use std::io::{self, BufWriter, Write};
+use std::ops::ControlFlow;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -164,17 +165,13 @@ fn show(path: &Path, options: &Options, out: &mut impl Write, count: &mut u64) -
 
 /// Visits every cell, or those of one row, with its sequence number.
 fn scan(reader: &Reader, row: Option<&[u8]>, mut visit: impl FnMut(&Cell, i64) -> io::Result<()>) -> Result<(), Stop> {
-    let start = Key::first_on_row(row.unwrap_or_default());
-    for block in reader.blocks_from(&start) {
-        let (_, block) = block?;
-        for (index, cell) in block.cells().enumerate().skip(row.map_or(0, |_| block.seek(&start))) {
-            if row.is_some_and(|row| row != cell.key.row) {
-                return Ok(());
-            }
-            visit(&cell, block.sequence_number(index))?;
+    let stopped = reader.scan(&Key::first_on_row(row.unwrap_or_default()), |cell, sequence_number| {
+        if row.is_some_and(|row| row != cell.key.row) {
+            return ControlFlow::Break(Ok(()));
         }
-    }
-    Ok(())
+        visit(&cell, sequence_number).map_or_else(|error| ControlFlow::Break(Err(error)), ControlFlow::Continue)
+    })?;
+    Ok(stopped.unwrap_or(Ok(()))?)
 }
 
 fn print_cell(out: &mut impl Write, cell: &Cell, sequence_number: i64, with_value: bool) -> io::Result<()> {
