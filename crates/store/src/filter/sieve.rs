@@ -12,7 +12,7 @@ use std::cmp::Ordering;
 use crate::{Cell, Result};
 
 /// A [`Filter`](super::Filter) with the state of one get or scan. The defaults let everything through.
-pub(crate) trait Sieve: Send {
+pub(crate) trait Sieve: Send + Sync {
     /// Forgets the last row.
     fn begin_row(&mut self, _row: &[u8]) {}
 

@@ -27,7 +27,7 @@ pub(super) struct Rules {
     min_versions: u32,
     now: i64,
     /// The least timestamp within the family's TTL.
-    oldest: i64,
+    pub(super) oldest: i64,
     /// Markers after this timestamp hide nothing.
     last_marker: i64,
     /// Whether a hidden put still takes up one of the column's versions.
@@ -55,7 +55,7 @@ impl Rules {
 }
 
 /// What has been seen of one family of one row.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct History {
     pub(super) rules: Rules,
     /// The timestamp of the newest `DeleteFamily`.
@@ -65,7 +65,7 @@ pub(super) struct History {
     column: Column,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Column {
     previous: Option<(i64, CellKind)>,
     deleted_version: Option<i64>,

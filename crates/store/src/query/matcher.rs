@@ -10,17 +10,7 @@ use super::row::extend;
 use super::travel::{same, skip_to};
 use super::{Cursor, Row, Selection};
 use crate::filter::{Filter, Reach, Shown, Sieve, Verdict};
-use crate::{Cell, Key, Result, Schema};
-
-/// The memory that a [`Matcher`] works in.
-#[derive(Clone, Default)]
-pub(super) struct Buffers {
-    history: History,
-    /// The current column's.
-    qualifier: Vec<u8>,
-    /// Indexes of the selection's columns, in the order of those.
-    order: Vec<usize>,
-}
+use crate::{Cell, CellKind, Key, Result, Schema};
 
 /// What stays the same throughout a get or a scan.
 #[derive(Clone, Copy)]
@@ -50,56 +40,56 @@ enum Step {
     Finish,
 }
 
+/// The state of a read. One is used for many gets, so that they allocate nothing.
+#[derive(Default)]
 pub(super) struct Matcher {
-    pub(super) buffers: Buffers,
     pub(super) sieve: Option<Box<dyn Sieve>>,
     /// Whether the filter is shown the cells of rows that it has rejected.
     watches_rows: bool,
-    /// The current family's index in the schema.
-    family: usize,
-    /// The part of `order` with its qualifiers, unless it is selected whole.
+    /// Indexes of the selection's columns, in the order of those.
+    order: Vec<usize>,
+    history: History,
+
+    /// The current family.
+    family: Vec<u8>,
+    /// The timestamps at which a put with no tags is surely shown, if it is the family's first cell.
+    ordinary: Range<i64>,
+    /// The part of `order` with the family's qualifiers, unless it is selected whole.
     listed: Option<Range<usize>>,
     /// The first of those that is not behind the cursor.
     next_listed: usize,
-    /// How many more versions of the current column may be shown.
+
+    /// The current column.
+    qualifier: Vec<u8>,
+    /// How many more of its versions may be shown.
     room: u32,
-    /// Whether no more of that column is wanted.
+    /// Whether no more of it is wanted.
     is_closed: bool,
 }
 
 impl Matcher {
+    /// Readies it for a get or a scan.
     #[inline]
-    pub(super) fn new(selection: &Selection, is_reversed: bool, mut buffers: Buffers) -> Self {
-        buffers.order.clear();
-        buffers.order.extend(0..selection.columns.len());
-        buffers.order.sort_unstable_by_key(|&index| &selection.columns[index]);
-        let sieve = selection.filter.as_ref().map(|filter| filter.sieve(is_reversed));
-        let watches_rows = selection.filter.as_ref().is_some_and(Filter::watches_rows);
-        Self {
-            buffers,
-            sieve,
-            watches_rows,
-            family: usize::MAX,
-            listed: None,
-            next_listed: 0,
-            room: 0,
-            is_closed: false,
-        }
+    pub(super) fn prepare(&mut self, selection: &Selection, is_reversed: bool) {
+        self.sieve = selection.filter.as_ref().map(|filter| filter.sieve(is_reversed));
+        self.watches_rows = selection.filter.as_ref().is_some_and(Filter::watches_rows);
+        self.order.clear();
+        self.order.extend(0..selection.columns.len());
+        self.order.sort_unstable_by_key(|&index| &selection.columns[index]);
+        self.family.clear();
     }
 
     /// Adds to `into` what is selected of the row that it was begun with. The cursor must be on a cell of that row.
     #[inline(always)]
     pub(super) fn read(&mut self, cursor: &mut impl Cursor, query: Query, into: &mut Row) -> Result<Exit> {
-        let mut is_rejected = false;
-        if let Some(sieve) = &mut self.sieve {
-            sieve.begin_row(into.begun());
-            is_rejected = sieve.is_done() || sieve.rejects_key(into.begun())?;
-            if sieve.is_done() {
-                return Ok(Exit::Finished);
-            }
-            if is_rejected && !self.watches_rows {
-                return Ok(Exit::InRow);
-            }
+        let Some(sieve) = &mut self.sieve else { return self.read_unfiltered(cursor, query, into) };
+        sieve.begin_row(into.begun());
+        let is_rejected = sieve.is_done() || sieve.rejects_key(into.begun())?;
+        if sieve.is_done() {
+            return Ok(Exit::Finished);
+        }
+        if is_rejected && !self.watches_rows {
+            return Ok(Exit::InRow);
         }
         let exit = self.gather(cursor, query, into)?;
         let Some(sieve) = &mut self.sieve else { return Ok(exit) };
@@ -107,33 +97,51 @@ impl Matcher {
         if !into.is_empty() && sieve.rejects_row() {
             into.clear();
         }
-        Ok(if sieve.is_done() { Exit::Finished } else { exit })
+        Ok(exit)
     }
 
+    /// A row of one ordinary put needs no history, so that is begun only when a second cell comes.
     #[inline(always)]
+    fn read_unfiltered(&mut self, cursor: &mut impl Cursor, query: Query, into: &mut Row) -> Result<Exit> {
+        if let Some(cell) = cursor.cell() {
+            self.meet_family(cell.key.family, query)?;
+            if cell.key.kind == CellKind::Put && cell.tags.is_empty() && self.ordinary.contains(&cell.key.timestamp) {
+                into.append(&cell);
+                cursor.advance()?;
+                if cursor.cell().is_none_or(|next| !same(next.key.row, into.begun())) {
+                    return Ok(Exit::PastRow);
+                }
+            }
+        }
+        self.gather(cursor, query, into)
+    }
+
+    /// Reads the rest of a row, of which `into` may have the first cell.
+    #[inline(never)]
     fn gather(&mut self, cursor: &mut impl Cursor, query: Query, into: &mut Row) -> Result<Exit> {
-        let mut name = query.schema.families.get(self.family).map_or(&[][..], |family| family.name.as_bytes());
-        let mut is_first = true;
+        if let Some(first) = into.cells().next() {
+            self.begin_family();
+            self.begin_column(first.key.qualifier, query.selection);
+            self.history.judge(&first);
+            self.room -= 1;
+            self.is_closed = self.room == 0;
+        }
+        let mut is_first = into.is_empty();
         while let Some(cell) = cursor.cell() {
             if !is_first && !same(cell.key.row, into.begun()) {
                 break;
             }
-            let is_other_family = !same(cell.key.family, name);
-            if is_other_family {
-                name = self.change_family(cell.key.family, query)?;
-            }
-            let is_new_family = std::mem::take(&mut is_first) || is_other_family;
+            let is_new_family = self.meet_family(cell.key.family, query)? | std::mem::take(&mut is_first);
             if is_new_family {
-                self.buffers.history.begin_family();
-                self.next_listed = self.listed.as_ref().map_or(0, |listed| listed.start);
+                self.begin_family();
             }
-            if is_new_family || !same(cell.key.qualifier, &self.buffers.qualifier) {
+            if is_new_family || !same(cell.key.qualifier, &self.qualifier) {
                 self.begin_column(cell.key.qualifier, query.selection);
             }
             match self.take(&cell, query.selection, into)? {
                 Step::Cell => cursor.advance()?,
                 Step::Finish => return Ok(Exit::Finished),
-                step => match self.goal(step, into.begun(), name, query) {
+                step => match self.goal(step, into.begun(), query) {
                     Some(goal) => skip_to(cursor, &goal)?,
                     None => return Ok(Exit::InRow),
                 },
@@ -142,28 +150,42 @@ impl Matcher {
         Ok(Exit::PastRow)
     }
 
-    /// Looks a family up, and returns the schema's copy of its name.
-    fn change_family<'a>(&mut self, name: &[u8], Query { selection, schema, now }: Query<'a>) -> Result<&'a [u8]> {
+    /// Makes a family the current one, and tells whether it was not.
+    #[inline(always)]
+    fn meet_family(&mut self, name: &[u8], query: Query) -> Result<bool> {
+        if same(name, &self.family) { Ok(false) } else { self.change_family(name, query).map(|()| true) }
+    }
+
+    fn change_family(&mut self, name: &[u8], Query { selection, schema, now }: Query) -> Result<()> {
         let family = schema.family(name)?;
-        self.family = schema.families.element_offset(family).unwrap_or(usize::MAX);
-        self.buffers.history.rules = match selection.is_raw {
+        self.family.clear();
+        extend(&mut self.family, name);
+        self.history.rules = match selection.is_raw {
             true => Rules::raw(if self.sieve.is_some() { u32::MAX } else { selection.versions }, now),
             false => Rules::new(family, now, selection.time.end),
         };
 
-        let (order, columns) = (&self.buffers.order, &selection.columns);
+        let (order, columns) = (&self.order, &selection.columns);
         let start = order.partition_point(|&index| columns[index].0[..] < *name);
         let end = order.partition_point(|&index| columns[index].0[..] <= *name);
         let is_whole = order.is_empty() || (start < end && columns[order[start]].1.is_none());
         self.listed = (!is_whole).then_some(start..end);
-        Ok(family.name.as_bytes())
+        let oldest = selection.time.start.max(self.history.rules.oldest);
+        self.ordinary = if is_whole && !selection.is_raw { oldest..selection.time.end } else { 0..0 };
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn begin_family(&mut self) {
+        self.history.begin_family();
+        self.next_listed = self.listed.as_ref().map_or(0, |listed| listed.start);
     }
 
     #[inline(always)]
     fn begin_column(&mut self, qualifier: &[u8], selection: &Selection) {
-        self.buffers.qualifier.clear();
-        extend(&mut self.buffers.qualifier, qualifier);
-        self.buffers.history.begin_column();
+        self.qualifier.clear();
+        extend(&mut self.qualifier, qualifier);
+        self.history.begin_column();
         self.room = selection.versions;
         self.is_closed = self.listed.is_some() && !self.pass_listed(selection);
     }
@@ -171,7 +193,7 @@ impl Matcher {
     /// Passes the listed qualifiers up to the current one, and tells whether that is among them.
     fn pass_listed(&mut self, selection: &Selection) -> bool {
         let mut is_listed = false;
-        while let Some(order) = self.upcoming(selection).map(|listed| listed.cmp(&self.buffers.qualifier))
+        while let Some(order) = self.upcoming(selection).map(|listed| listed.cmp(&self.qualifier))
             && order.is_le()
         {
             is_listed = order.is_eq();
@@ -182,13 +204,13 @@ impl Matcher {
 
     /// The family's next listed qualifier.
     fn upcoming<'a>(&self, selection: &'a Selection) -> Option<&'a [u8]> {
-        let index = self.buffers.order[..self.listed.as_ref()?.end].get(self.next_listed)?;
+        let index = self.order[..self.listed.as_ref()?.end].get(self.next_listed)?;
         selection.columns[*index].1.as_deref()
     }
 
     #[inline(always)]
     fn take(&mut self, cell: &Cell, selection: &Selection, into: &mut Row) -> Result<Step> {
-        let (history, timestamp) = (&mut self.buffers.history, cell.key.timestamp);
+        let (history, timestamp) = (&mut self.history, cell.key.timestamp);
         if self.is_closed || timestamp < selection.time.start {
             return Ok(self.pass_over(cell, selection));
         }
@@ -214,7 +236,7 @@ impl Matcher {
 
     /// Leaves a column of which no more is wanted, once it can hold none of the family's markers that matter.
     fn pass_over(&mut self, cell: &Cell, selection: &Selection) -> Step {
-        let (history, key) = (&mut self.buffers.history, &cell.key);
+        let (history, key) = (&mut self.history, &cell.key);
         let is_unwanted_family = self.listed.as_ref().is_some_and(Range::is_empty);
         let may_hide = key.qualifier.is_empty() && !selection.is_raw && !is_unwanted_family;
         if may_hide && key.timestamp >= selection.time.start && !history.hides_family(key.timestamp) {
@@ -228,7 +250,7 @@ impl Matcher {
     #[inline(always)]
     fn close(&mut self) -> Step {
         self.is_closed = true;
-        if self.listed.is_some() && !self.buffers.qualifier.is_empty() { Step::Column } else { Step::Cell }
+        if self.listed.is_some() && !self.qualifier.is_empty() { Step::Column } else { Step::Cell }
     }
 
     /// Shows a cell if the filter lets it through. As in HBase, the filter also sees the version that is one too many.
@@ -258,10 +280,11 @@ impl Matcher {
     }
 
     /// The key that a step leads to, or `None` if the row has no more to give.
-    fn goal<'a>(&'a self, step: Step, row: &'a [u8], family: &'a [u8], query: Query<'a>) -> Option<Key<'a>> {
+    fn goal<'a>(&'a self, step: Step, row: &'a [u8], query: Query<'a>) -> Option<Key<'a>> {
+        let family = &self.family[..];
         let qualifier = match step {
             Step::Column if self.listed.is_none() => {
-                return Some(Key::last_on_column(row, family, &self.buffers.qualifier));
+                return Some(Key::last_on_column(row, family, &self.qualifier));
             }
             Step::Column => self.upcoming(query.selection),
             Step::Hint => self.sieve.as_ref()?.hint(),
@@ -276,7 +299,7 @@ impl Matcher {
     /// The first selected family whose name is greater than `name`.
     #[inline]
     fn family_after<'a>(&self, name: &[u8], query: Query<'a>) -> Option<&'a [u8]> {
-        let (order, columns) = (&self.buffers.order, &query.selection.columns);
+        let (order, columns) = (&self.order, &query.selection.columns);
         if order.is_empty() {
             return query.schema.families.iter().map(|family| family.name.as_bytes()).filter(|&next| next > name).min();
         }

@@ -1,8 +1,6 @@
 //! Gets and scans: finding the rows.
 
-use std::mem::take;
-
-use super::matcher::{Buffers, Exit, Matcher, Query};
+use super::matcher::{Exit, Matcher, Query};
 use super::travel::{same, skip_row, skip_to};
 use super::{Cursor, Row, Scan, Selection};
 use crate::filter::{Jump, RowRange};
@@ -25,9 +23,10 @@ pub(crate) fn get<C: Cursor>(
         return Ok(());
     }
     into.begin(row);
-    let mut matcher = Matcher::new(selection, false, take(&mut into.buffers));
+    let mut matcher = into.spare.0.take().unwrap_or_default();
+    matcher.prepare(selection, false);
     let outcome = matcher.read(cursor, Query { selection, schema, now }, into);
-    into.buffers = matcher.buffers;
+    into.spare.0 = Some(matcher);
     outcome.map(drop).inspect_err(|_| into.clear())
 }
 
@@ -55,9 +54,11 @@ impl<C: Cursor> RowScanner<C> {
         if !scan.is_reversed {
             cursor.seek(&Key::first_on_row(&rows.start))?;
         }
+        let mut matcher = Matcher::default();
+        matcher.prepare(&scan.selection, scan.is_reversed);
         Ok(Self {
             cursor,
-            matcher: Matcher::new(&scan.selection, scan.is_reversed, Buffers::default()),
+            matcher,
             selection: scan.selection.clone(),
             schema: schema.clone(),
             now,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::matcher::Buffers;
+use super::matcher::Matcher;
 use crate::{Cell, CellKind, Key};
 
 /// The cells of one row, in key order. Its memory is used again by the next get or step of a scan.
@@ -12,8 +12,17 @@ pub struct Row {
     bytes: Vec<u8>,
     key_len: usize,
     entries: Vec<Entry>,
-    /// Lent to a get, so that it allocates nothing.
-    pub(super) buffers: Buffers,
+    pub(super) spare: Spare,
+}
+
+/// The last get's matcher, for the next. A copy of the row does without.
+#[derive(Default)]
+pub(super) struct Spare(pub(super) Option<Box<Matcher>>);
+
+impl Clone for Spare {
+    fn clone(&self) -> Self {
+        Self(None)
+    }
 }
 
 #[derive(Clone)]

@@ -222,7 +222,8 @@ public class Record {
     String quoted = operand.replace("'", "''");
     if (oneIn(3)) {
       String pattern = pick("^", "", ".") + quoted + pick("$", "", ".");
-      return pick("=,'", "!=,'") + pick("substring:" + quoted, "regexstring:" + pattern, "regexstringnocase:" + pattern) + "'";
+      return pick("=,'", "!=,'")
+        + pick("substring:" + quoted, "regexstring:" + pattern, "regexstringnocase:" + pattern) + "'";
     }
     return pick("<", "<=", "=", "!=", ">=", ">") + ",'" + pick("binary:", "binaryprefix:") + quoted + "'";
   }
@@ -255,7 +256,8 @@ public class Record {
       default:
         List<MultiRowRangeFilter.RowRange> ranges = new ArrayList<>();
         text.append("ranges");
-        for (String[] ends : List.of(pick("aa-ab", "-ab", "aa-bb").split("-"), pick("ba-bb", "b-ca", "bb-d").split("-"))) {
+        for (String range : List.of(pick("aa-ab", "-ab", "aa-bb"), pick("ba-bb", "b-ca", "bb-d"))) {
+          String[] ends = range.split("-");
           boolean hasLow = oneIn(2), hasHigh = oneIn(2);
           text.append(" " + (hasLow ? "[" : "(") + ends[0] + " " + (hasHigh ? "[" : "(") + ends[1]);
           ranges.add(new MultiRowRangeFilter.RowRange(ends[0], hasLow, ends[1], hasHigh));
@@ -280,8 +282,9 @@ public class Record {
 
   static String answer(Stream<Cell> cells) {
     return cells.map(cell -> {
-      int index = IntStream.range(0, written.size()).filter(i -> CellUtil.equals(written.get(i), cell)).findFirst().getAsInt();
-      return index + (CellUtil.matchingValue(written.get(index), cell) ? "" : "=" + Bytes.toHex(CellUtil.cloneValue(cell)));
+      int index = IntStream.range(0, written.size()).filter(i -> CellUtil.equals(written.get(i), cell)).min().getAsInt();
+      String hex = Bytes.toHex(CellUtil.cloneValue(cell));
+      return index + (CellUtil.matchingValue(written.get(index), cell) ? "" : "=" + hex);
     }).collect(Collectors.joining(" "));
   }
 
