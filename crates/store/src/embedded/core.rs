@@ -9,7 +9,7 @@ use arc_swap::ArcSwapOption;
 use howdah_fs::{Lock, Path};
 use parking_lot::{Mutex, MutexGuard};
 
-use super::files::BlockCache;
+use super::cache::BlockCache;
 use super::head::{Head, Tip};
 use super::manifest::{LogInfo, Manifest};
 use super::replay::Replica;

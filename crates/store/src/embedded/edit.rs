@@ -155,7 +155,7 @@ impl<'a> Editor<'a> {
     fn get(&self, row: &[u8], selection: &Selection) -> Result<Row> {
         let mut stored = Row::new();
         batch::check_row(row)?;
-        self.view.get(row, selection, Sight::All, self.clock.now(), &mut stored).map(|()| stored)
+        self.view.get(row, selection, Sight::All, || self.clock.now(), &mut stored).map(|()| stored)
     }
 }
 

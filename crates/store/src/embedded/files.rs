@@ -1,53 +1,31 @@
-//! A table's open HFiles, and the cache of their blocks.
+//! A table's open HFiles.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use howdah_fs::Path;
 use howdah_hfile::{Block, BlockId, ReadBuffer, Reader, Summary};
-use quick_cache::Weighter;
-use quick_cache::sync::Cache;
 
+use super::cache::{BlockCache, Shelf};
 use super::manifest::FileInfo;
 use super::merge::row_prefix;
 use crate::{Error, Result};
-
-/// Decoded blocks, by the id of their file and their offset.
-pub struct BlockCache(Cache<(u64, u64), Block, ByMemory>);
-
-#[derive(Clone)]
-struct ByMemory;
-
-impl Weighter<(u64, u64), Block> for ByMemory {
-    fn weight(&self, _: &(u64, u64), block: &Block) -> u64 {
-        block.memory() as u64 + 64
-    }
-}
-
-impl BlockCache {
-    pub fn new(size: u64) -> Self {
-        Self(Cache::with_weighter((size >> 13) as usize + 1, size, ByMemory))
-    }
-}
 
 pub struct StoreFile {
     pub info: FileInfo,
     pub reader: Reader,
     last_prefix: [u64; 2],
-    id: u64,
-    cache: Arc<BlockCache>,
+    shelf: Shelf,
 }
 
 impl StoreFile {
     pub fn open(folder: &Path, info: &FileInfo, cache: &Arc<BlockCache>) -> Result<Self> {
-        static IDS: AtomicU64 = AtomicU64::new(0);
         let path = folder.join(&info.name());
         let reader = Reader::open(&path)?;
         if describe(info.number, &info.family, reader.summary()) != *info {
             return Err(Error::damaged(&path, "it is not the file that the manifest describes"));
         }
         let last_prefix = row_prefix(&info.last_row);
-        Ok(Self { info: info.clone(), reader, last_prefix, id: IDS.fetch_add(1, Relaxed), cache: cache.clone() })
+        Ok(Self { info: info.clone(), shelf: Shelf::new(cache, reader.block_groups()), reader, last_prefix })
     }
 
     #[inline]
@@ -57,13 +35,12 @@ impl StoreFile {
 
     #[inline]
     pub fn block(&self, id: BlockId, buffer: &mut ReadBuffer, fills_cache: bool) -> Result<Block> {
-        let key = (self.id, id.offset());
-        if let Some(block) = if fills_cache { self.cache.0.get(&key) } else { self.cache.0.peek(&key) } {
+        if let Some(block) = self.shelf.get(id, fills_cache) {
             return Ok(block);
         }
         let block = self.reader.read_block(id, buffer)?;
         if fills_cache {
-            self.cache.0.insert(key, block.clone());
+            self.shelf.insert(id, &block);
         }
         Ok(block)
     }

@@ -16,6 +16,7 @@
 //! agree with the disk. `docs/store.md` has the formats.
 
 mod backup;
+mod cache;
 mod catalog;
 mod clock;
 mod commit;

@@ -61,14 +61,11 @@ impl<F: AsRef<[Arc<StoreFile>]> + Send> RunCursor<F> {
 
     #[inline(never)]
     fn next_block(&mut self) -> Result<()> {
-        while let Some((file, id, _)) = self.place {
-            match self.files.as_ref()[file].reader.next_block(id)? {
-                Some(next) if self.enter(file, next)?.len() == 0 => {}
-                Some(_) => break,
-                None => return self.seek_from(file + 1, &Key::first_on_row(&[])),
-            }
+        let Some((file, id, _)) = self.place else { return Ok(()) };
+        match self.files.as_ref()[file].reader.next_block(id)? {
+            Some(next) => self.enter(file, next).map(Block::warm),
+            None => self.seek_from(file + 1, &Key::first_on_row(&[])),
         }
-        Ok(())
     }
 }
 

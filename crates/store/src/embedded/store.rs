@@ -8,9 +8,9 @@ use parking_lot::Mutex;
 
 use super::Options;
 use super::backup::{self, share_runs, start_table};
+use super::cache::BlockCache;
 use super::catalog::{self, BUILT_IN, Catalog, Held, SnapshotInfo};
 use super::core::{Core, Locked};
-use super::files::BlockCache;
 use super::manifest::Manifest;
 use super::table::EmbeddedTable;
 use crate::batch::check_row;

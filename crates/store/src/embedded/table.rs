@@ -34,7 +34,7 @@ impl Table for EmbeddedTable {
     fn get(&self, row: &[u8], selection: &Selection, into: &mut Row) -> Result<()> {
         check_row(row)?;
         self.core.read(|view| {
-            view.check_enabled().and_then(|()| view.get(row, selection, Sight::Durable, self.core.now(), into))
+            view.check_enabled().and_then(|()| view.get(row, selection, Sight::Durable, || self.core.now(), into))
         })
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use howdah_hfile::RowProbe;
+use smallvec::SmallVec;
 
 use super::files::StoreFile;
 use super::manifest::Manifest;
@@ -52,31 +53,50 @@ impl View {
         self.layers.iter().flat_map(|(_, layer)| if let Layer::Files(files) = layer { &files[..] } else { &[] })
     }
 
-    pub fn get(&self, row: &[u8], selection: &Selection, sight: Sight, now: i64, into: &mut Row) -> Result<()> {
-        let (probe, mut sources) = (RowProbe::new(row), Vec::new());
-        for (_, layer) in &self.layers {
-            match layer {
-                Layer::Memory(memstore, families) => {
-                    // Read before the filter, and the newest first: all that is before it is then there to be found.
-                    let limit = if sight == Sight::All { u64::MAX } else { memstore.visible() };
-                    if limit > 0 && memstore.may_contain(row) {
-                        sources.push(Source::Memory(MemoryCursor::new(memstore.clone(), limit, families.clone())));
+    pub fn get(
+        &self,
+        row: &[u8],
+        selection: &Selection,
+        sight: Sight,
+        now: impl FnOnce() -> i64,
+        into: &mut Row,
+    ) -> Result<()> {
+        let (probe, schema, mut sources) = (RowProbe::new(row), &self.manifest.schema, SmallVec::<[_; 2]>::new());
+        for layers in self.layers.chunks(16) {
+            // The filters are asked one right after another, so that their cache misses overlap.
+            let mut answers = [(false, 0); 16];
+            for ((_, layer), answer) in layers.iter().zip(&mut answers) {
+                *answer = match layer {
+                    Layer::Memory(memstore, _) => {
+                        // Read before the filter, and the newest first: all that is before it is then there to be found.
+                        let limit = if sight == Sight::All { u64::MAX } else { memstore.visible() };
+                        (limit > 0 && memstore.may_contain(row), limit)
                     }
-                }
-                Layer::Files(files) => {
-                    if let Some(file) = files.get(file_for(files, row))
-                        && selection.wants_family(file.info.family.as_bytes())
-                        && file.reader.may_contain_row(&probe)?
-                        && *file.info.first_row <= *row
-                    {
-                        sources.push(Source::Run(RunCursor::new(std::slice::from_ref(file), true)));
+                    Layer::Files(files) => match file_for(files, row) {
+                        at if at < files.len() && selection.wants_family(files[at].info.family.as_bytes()) => {
+                            (files[at].reader.may_contain_row(&probe)?, at as u64)
+                        }
+                        _ => (false, 0),
+                    },
+                };
+            }
+            for ((_, layer), (may_contain, at)) in layers.iter().zip(answers) {
+                match layer {
+                    _ if !may_contain => {}
+                    Layer::Memory(memstore, families) => {
+                        sources.push(Source::Memory(MemoryCursor::new(memstore.clone(), at, families.clone())));
                     }
+                    Layer::Files(files) => sources.push(Source::Run(RunCursor::new(&files[at as usize..][..1], true))),
                 }
             }
         }
         match &mut sources[..] {
-            [Source::Run(only)] => query::get(only, row, selection, &self.manifest.schema, now, into),
-            _ => query::get(&mut Merge::new(sources), row, selection, &self.manifest.schema, now, into),
+            [] => {
+                into.clear();
+                selection.check(schema)
+            }
+            [Source::Run(only)] => query::get(only, row, selection, schema, now(), into),
+            _ => query::get(&mut Merge::new(sources.into_vec()), row, selection, schema, now(), into),
         }
     }
 
