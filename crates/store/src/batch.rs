@@ -1,5 +1,7 @@
 //! Puts and deletes that are written together.
 
+use howdah_hfile::{MAX_FAMILY, MAX_QUALIFIER, MAX_ROW};
+
 use crate::{Cell, CellKind, Error, Key, Result};
 
 /// The timestamp that stands for "now", as in HBase.
@@ -8,7 +10,6 @@ pub(crate) const AUTOMATIC: i64 = i64::MAX;
 /// The largest cell, counting its key. HBase's own limit is 10 MiB unless it is raised.
 pub(crate) const MAX_CELL: usize = 256 << 20;
 
-pub(crate) const MAX_ROW: usize = i16::MAX as usize;
 const TTL_TAG: u8 = 8;
 
 /// The size of what stands before a cell's bytes.
@@ -139,7 +140,8 @@ pub(crate) fn check(Cell { key, value, tags }: &Cell) -> Result<()> {
     Err(Error::Invalid(match () {
         _ if size > MAX_CELL => format!("a cell may have {MAX_CELL} bytes, and this has {size}"),
         _ if key.timestamp < 0 => format!("a timestamp cannot be negative, and this is {}", key.timestamp),
-        _ if key.family.len() > 127 => "a family's name has at most 127 bytes".into(),
+        _ if key.family.len() > MAX_FAMILY => format!("a family's name has at most {MAX_FAMILY} bytes"),
+        _ if key.qualifier.len() > MAX_QUALIFIER => format!("a qualifier has at most {MAX_QUALIFIER} bytes"),
         _ if tags.len() > i16::MAX as usize => "a cell's tags have at most 32,767 bytes".into(),
         _ if key.kind == CellKind::Minimum => "a cell must be a put or a delete".into(),
         _ => return Ok(()),

@@ -3,6 +3,7 @@
 mod hfile;
 mod settings;
 mod shell;
+mod tables;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -22,6 +23,7 @@ usage: hbase [--config DIR] COMMAND
 
   shell     run HBase's shell
   hfile     print, verify or summarise HFiles
+  backup    copy all tables to a folder, while they are in use
   version   print the version
 ";
 
@@ -37,6 +39,7 @@ pub fn run(folder: Option<PathBuf>, args: &[String]) -> Result<ExitCode> {
             run(Some(folder.into()), args)
         }
         "shell" => shell::run(args),
+        "backup" => tables::back_up(args),
         "hfile" | "io.hfile.HFilePrettyPrinter" | "io.hfile.HFile" => hfile::run(args),
         "version" | "util.VersionInfo" => {
             let own = env!("CARGO_PKG_VERSION");

@@ -3,17 +3,15 @@
 use std::fs::File;
 use std::io::{self, BufReader, IsTerminal};
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use howdah_conf::{Configuration, Home, hadoop_user_name};
-use howdah_fs::{LocalFs, Loopback, Namespace, Path};
 use howdah_mapreduce::{Error, Result};
 use howdah_shell::{Connection, Input, Options, Script, Shell};
 use howdah_store::Embedded;
 use signal_hook::consts::{SIGINT, SIGPIPE};
 use signal_hook::flag;
 
-use super::configuration;
+use super::{configuration, tables};
 use crate::output::print;
 
 const USAGE: &str = "\
@@ -28,8 +26,6 @@ The script runs first, and then standard input, unless the script says `exit`.
 Example:
   echo \"create 'pets', 'info'\" | hbase shell -n
 ";
-
-const QUORUM: &str = "hbase.zookeeper.quorum";
 
 pub fn run(args: &[String]) -> Result<ExitCode> {
     let (mut conf, mut options, mut script) = (configuration()?, Options::default(), None);
@@ -56,7 +52,7 @@ pub fn run(args: &[String]) -> Result<ExitCode> {
     options.user = hadoop_user_name();
 
     let home = Home::locate()?;
-    let folder = tables(&conf, &home)?;
+    let folder = tables::folder(&conf, &home)?;
     let connection = Connection::new(move || Embedded::open(&folder, howdah_store::Options::default()));
     let input = if io::stdin().is_terminal() {
         // The first Ctrl-C stops the statement. A second, if that has not stopped yet, ends the process.
@@ -78,24 +74,4 @@ fn define(conf: &mut Configuration, setting: &str) -> Result<()> {
     let (key, value) = setting.split_once('=').ok_or_else(|| Error::usage("-D needs KEY=VALUE"))?;
     conf.set(key, value);
     Ok(())
-}
-
-/// The folder of the embedded store, unless the configuration says that the tables are elsewhere.
-fn tables(conf: &Configuration, home: &Home) -> Result<Path> {
-    let port: u16 = conf.get_int("hbase.zookeeper.property.clientPort", 2181)?;
-    for server in conf.get_list(QUORUM)? {
-        let problem = match Loopback::parse(&format!("{server}:{port}")).or_else(|| Loopback::parse(&server)) {
-            Some(address) if Namespace::of(home)?.is_bound(address)? => continue,
-            Some(_) => "which is not bound to this home, so the tables there may be a real HBase's",
-            None => "and a remote HBase is not supported",
-        };
-        return Err(Error::refused(format!(
-            "{QUORUM} names {server}, {problem}. To use the tables in {}, remove the setting from hbase-site.xml, \
-             or pass -D{QUORUM}=",
-            home.path().display()
-        )));
-    }
-    let folder = home.folder("tables")?;
-    let name = folder.to_str().ok_or_else(|| Error::refused("the home's name is not UTF-8; set HOWDAH_HOME"))?;
-    Ok(Path::root(Arc::new(LocalFs::default())).join(name))
 }

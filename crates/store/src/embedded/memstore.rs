@@ -11,10 +11,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst};
 
 use foldhash::fast::RandomState;
+use howdah_hfile::MAX_ROW;
 use parking_lot::RwLock;
 
 use super::merge::row_prefix;
-use crate::batch::{MAX_ROW, decode, encode};
+use crate::batch::{decode, encode};
 use crate::query::Cursor;
 use crate::{Cell, Key, Result};
 

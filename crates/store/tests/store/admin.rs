@@ -55,6 +55,7 @@ fn a_bad_request_changes_nothing() {
     for (result, expected) in [
         (write(b"", b"f", None), "a row key must have 1 to 32767 bytes"),
         (write(&[0; 32768], b"f", None), "this has 32768"),
+        (table.write(Batch::new().put(b"r", b"f", &vec![0; 5 << 20], None, b"")), "a qualifier has at most"),
         (write(b"r", b"g", None), "no family g"),
         (write(b"r", b"f", Some(-1)), "cannot be negative"),
         (table.adopt(&[("f".into(), disk.path("/junk"))]), "/junk"),
