@@ -15,3 +15,7 @@ fn check_fs(name: &str, case: impl Fn(&mut Script)) {
     case(&mut script);
     Answer::named(name).check_howdah(&script.run(name, on_howdah));
 }
+
+fn check_hbase_shell(name: &str, script: &str) {
+    Answer::named(name).check_howdah(&rig::shell::on_howdah(script));
+}

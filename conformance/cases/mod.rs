@@ -4,4 +4,5 @@
 
 mod fs;
 mod jobs;
+mod shell;
 mod streaming;

@@ -4,6 +4,7 @@
 mod cases;
 mod exchange;
 mod hadoop;
+mod hbase;
 mod hdfs;
 mod hfile;
 mod resident;
@@ -25,6 +26,10 @@ fn check_fs(name: &str, case: impl Fn(&mut Script)) {
     let mut script = Script::default();
     case(&mut script);
     compare(name, script.run(name, hdfs::fs_shell), || script.run(name, on_howdah));
+}
+
+fn check_hbase_shell(name: &str, script: &str) {
+    compare(name, hbase::shell(script), || rig::shell::on_howdah(script));
 }
 
 /// Hadoop must still give the recorded answer. Howdah must give it too, or else the one that states its difference.

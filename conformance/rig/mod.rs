@@ -8,6 +8,7 @@ mod howdah;
 pub mod input;
 pub mod script;
 mod session;
+pub mod shell;
 mod system;
 
 pub use answer::Answer;

@@ -73,6 +73,7 @@ impl Formatter {
 
     pub fn append(self, bytes: &[u8], text: &mut String) -> Result<()> {
         match self {
+            Self::Binary if is_plain(bytes) => *text += &String::from_utf8_lossy(bytes),
             Self::Binary => _ = write!(text, "{}", Escaped(bytes)),
             Self::Text => *text += &String::from_utf8_lossy(bytes),
             Self::Hex => bytes.iter().for_each(|byte| _ = write!(text, "{byte:02x}")),
@@ -80,6 +81,11 @@ impl Formatter {
         }
         Ok(())
     }
+}
+
+/// Whether nothing needs escaping. It has no early exit, so that it is vectorised.
+fn is_plain(bytes: &[u8]) -> bool {
+    bytes.iter().fold(true, |is_plain, &byte| is_plain & matches!(byte, b' '..=b'~') & (byte != b'\\'))
 }
 
 /// As in HBase, a number is read from the start of a longer value.

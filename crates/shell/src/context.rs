@@ -60,6 +60,7 @@ impl Context<'_> {
 impl Host for Context<'_> {
     /// As in HBase's shell, a command that fails gives nil and the statement goes on, unless the shell is strict.
     fn command(&mut self, name: &str, arguments: &[Value]) -> Result<Value> {
+        self.check_interrupt()?;
         let command = commands::find(name)?;
         let start = Instant::now();
         self.out.width = self.input.as_terminal().and_then(|terminal| terminal.width());

@@ -93,7 +93,8 @@ impl<'a> Shell<'a> {
                 Err(Stop::Break | Stop::Next) => {
                     context.report(format!("{file}line {first}: there is no loop to leave"))?
                 }
-                Err(Stop::Interrupted) if !context.options.interrupt.load(Ordering::Relaxed) => {}
+                // At the prompt, Ctrl-C sets no flag and only drops the line.
+                Err(Stop::Interrupted) if !context.options.interrupt.swap(false, Ordering::Relaxed) => {}
                 Err(Stop::Interrupted) => context.out.line("\nInterrupted")?,
             }
             if is_interrupted && !is_typed {
@@ -135,9 +136,7 @@ impl Lines for Reader<'_, '_> {
         let number = self.number.saturating_add(1);
         let prompt = format!("hbase:{number:03}:{}{mark} ", u8::from(mark != '>'));
         out.flush()?;
-        if input.as_terminal().is_some() {
-            options.interrupt.store(false, Ordering::Relaxed);
-        } else if options.interrupt.load(Ordering::Relaxed) {
+        if options.interrupt.load(Ordering::Relaxed) {
             return Err(Stop::Interrupted);
         }
         let Some(mut line) = input.line(&prompt)? else { return Ok(None) };

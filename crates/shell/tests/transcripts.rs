@@ -52,6 +52,7 @@ fn transcripts() {
             .collect();
         if env::var_os("UPDATE_TRANSCRIPTS").is_some() {
             fs::write(&file, &found).unwrap();
+            continue;
         }
         let difference = right.lines().zip(found.lines()).find(|(right, found)| right != found);
         assert!(right == found, "{}: {difference:#?}", file.display());

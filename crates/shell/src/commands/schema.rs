@@ -16,6 +16,8 @@ pub(super) const COMMANDS: &[Command] = &[
     Command::new("clone_table_schema", 2..=3, clone_table_schema),
 ];
 
+const MAX_FAMILIES: usize = 1000;
+
 fn create(context: &mut Context, arguments: Arguments) -> Result<Value> {
     let (mut schema, mut points) = (Schema::new(arguments.table()?, []), Vec::new());
     for part in Value::flatten(&arguments[1..]).into_iter().filter(|part| **part != Value::Nil) {
@@ -56,6 +58,9 @@ fn set_family(schema: &mut Schema, name: &str, options: Options) -> Result<()> {
     let mut family = known.map_or_else(|| Family::new(name), |index| schema.families.remove(index));
     settings::of_family(&mut family, options)?;
     schema.families.push(family);
+    if schema.families.len() > MAX_FAMILIES {
+        fail!("a table may have {MAX_FAMILIES} families");
+    }
     Ok(())
 }
 
@@ -88,7 +93,7 @@ fn change(context: &mut Context, arguments: Arguments) -> Result<()> {
             (None | Some("table_att"), None) => settings::of_table(&mut schema, options)?,
             (Some("delete"), Some(name)) => {
                 options.finish("a family's deletion")?;
-                let name = schema.family(text("NAME", name)?.as_bytes())?.name.clone();
+                let name = text("NAME", name)?;
                 schema.families.retain(|family| family.name != name);
             }
             (Some(method @ ("table_att_unset" | "table_conf_unset")), Some(names)) => {

@@ -152,5 +152,5 @@ fn quantity(name: &str, value: &Value, units: &[(&str, u64)]) -> Result<u64> {
         }
         sum
     };
-    sum().ok_or_else(|| wrong(name, &format!("a number, or an amount such as '2 {}'", units[1].0), value))
+    sum().ok_or_else(|| wrong(name, &format!("a number, or an amount such as '1 {}'", units[1].0), value))
 }

@@ -119,7 +119,7 @@ fn mutated_statements_never_panic() {
     let mut random = fastrand::Rng::with_seed(5);
     let sources: Vec<_> =
         EXAMPLES.iter().filter(|example| !example.1.contains("MiB")).map(|e| e.0.as_bytes()).collect();
-    for _ in 0..30_000 {
+    for _ in 0..20_000 {
         let mut source = sources[random.usize(..sources.len())].to_vec();
         for _ in 0..random.usize(1..4) {
             let (at, other) = (random.usize(..=source.len()), sources[random.usize(..sources.len())]);

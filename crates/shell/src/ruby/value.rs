@@ -201,7 +201,8 @@ fn dots(is_exclusive: bool) -> &'static str {
 }
 
 fn float(number: f64) -> String {
-    let shortest = format!("{number:?}");
+    // JRuby keeps to plain digits for longer than Rust does.
+    let shortest = if (1e16..1e19).contains(&number.abs()) { format!("{number}.0") } else { format!("{number:?}") };
     let Some((digits, exponent)) = shortest.split_once('e') else { return shortest.replace("inf", "Infinity") };
     let point = if digits.contains('.') { "" } else { ".0" };
     let (sign, exponent) = exponent.strip_prefix('-').map_or(('+', exponent), |exponent| ('-', exponent));
