@@ -8,7 +8,7 @@ use crate::batch::{self, AUTOMATIC};
 use crate::{Batch, Cell, CellKind, Change, Condition, Error, Key, Result, Row, Selection};
 
 pub enum Request {
-    Write(Batch, Option<Condition>),
+    Write(Batch, Option<Box<Condition>>),
     Change(Vec<u8>, Vec<Change>),
 }
 

@@ -47,7 +47,7 @@ impl Table for EmbeddedTable {
     }
 
     fn check_and_write(&self, condition: &Condition, batch: &Batch) -> Result<bool> {
-        Ok(self.commit(Request::Write(batch.clone(), Some(condition.clone())))?.was_applied)
+        Ok(self.commit(Request::Write(batch.clone(), Some(condition.clone().into())))?.was_applied)
     }
 
     fn change(&self, row: &[u8], changes: &[Change]) -> Result<Row> {

@@ -131,6 +131,22 @@ fn the_power_may_fail_at_any_call_and_again_during_recovery() {
     }
 }
 
+/// Few calls lie between a folder's creation and its listing, so one loss for each would seldom reorder the two.
+#[test]
+fn a_table_is_never_listed_before_its_folder_exists() {
+    let states = states();
+    for (call, seed) in (0..).flat_map(|call| (1..12).map(move |seed| (call, seed))) {
+        let disk = disk();
+        let stores = two_handles(&disk).unwrap();
+        disk.crash_at(disk.calls() + call);
+        if step(&disk, &stores, 0).is_ok() {
+            break;
+        }
+        disk.restart(seed);
+        check(&disk, &states, 0, &format!("power lost at call {call}, with seed {seed}"));
+    }
+}
+
 /// What a killed process wrote is not durable, so whoever shows it to a reader must sync it first.
 #[test]
 fn what_is_read_after_a_kill_survives_a_power_loss() {
