@@ -93,7 +93,7 @@ impl Completer for Completion {
             }
             _ => {
                 let start = before.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_').len();
-                let options = commands::options_in_help().filter(|_| start > 0);
+                let options = commands::options_in_help().filter(|_| end > 0);
                 (start, commands::names().chain(options).map(String::from).collect())
             }
         };
