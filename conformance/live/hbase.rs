@@ -11,8 +11,9 @@ use crate::rig::{Transcript, shell};
 static CONF: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = PathBuf::from(env::var_os("CONFORMANCE_HBASE").expect("CONFORMANCE_HBASE; use conformance/run"));
     let mut daemons = Command::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../conformance/hbase/daemons"));
-    // With -Xrs it stops at once, without saving tables that are about to be deleted.
-    daemons.arg("start").arg(&folder).env("THRIFT", "no").env("HBASE_OPTS", "-XX:TieredStopAtLevel=1 -Xrs");
+    daemons.arg("start").arg(&folder).env("THRIFT", "no").env("HBASE_OPTS", "-XX:TieredStopAtLevel=1");
+    // It then stops at once, without saving tables that are about to be deleted.
+    daemons.env("HBASE_SETTINGS", "hbase.shutdown.hook=false");
     // A base that was chosen for HDFS must not give both the same ports.
     let base = env::var("PORT_BASE").ok().map(|base| base.parse::<u16>().expect("PORT_BASE") + 100);
     let output = daemons.envs(base.map(|base| ("PORT_BASE", base.to_string()))).output().unwrap();
