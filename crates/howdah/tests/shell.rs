@@ -23,7 +23,7 @@ fn run(command: &mut Command) -> (i32, String) {
 #[test]
 fn a_script_gets_its_arguments_and_a_later_shell_sees_its_writes() {
     let work = TempDir::new().unwrap();
-    fs::write(work.path().join("points"), "m\r\n\\x80\n").unwrap();
+    fs::write(work.path().join("points"), "\u{FEFF}m\r \r\n\\x80\n\n").unwrap();
     let script = "create 't', 'f', SPLITS_FILE => 'points'\nput 't', 'r', 'f:q', ARGV[0], 1500\nexit 3\n";
     fs::write(work.path().join("job.rb"), script).unwrap();
     assert_eq!(run(&mut shell(&work, &["job.rb", "-n"], "truncate 't'")).0, 3);
@@ -33,6 +33,12 @@ fn a_script_gets_its_arguments_and_a_later_shell_sees_its_writes() {
     assert!(output.contains("splits = 3\nm\n\\x80\n"), "{output}");
     let (_, output) = run(&mut shell(&work, &["-D", "hbase.shell.timestamp.format.epoch=true"], "get 't', 'r'"));
     assert!(output.contains("timestamp=1500,"), "{output}");
+}
+
+#[test]
+fn a_script_whose_lines_end_in_cr_is_not_taken_for_one_comment() {
+    let (status, output) = run(&mut shell(&TempDir::new().unwrap(), &["-n"], "# Set-up\rcreate 't', 'f'\r"));
+    assert!(status == 1 && output.contains("end in CR alone"), "{output}");
 }
 
 #[test]

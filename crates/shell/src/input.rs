@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use crate::Connection;
 use crate::ruby::MAX_STATEMENT;
-use crate::stop::Result;
+use crate::stop::{Result, fail};
 use crate::terminal::Terminal;
 
 /// The shell's standard input.
@@ -51,8 +51,12 @@ impl<'a> Input<'a> {
         if stream.by_ref().take(MAX_STATEMENT as u64 + 2).read_until(b'\n', &mut line)? == 0 {
             return Ok(None);
         }
-        line.pop_if(|byte| *byte == b'\n');
+        let is_last = line.pop_if(|byte| *byte == b'\n').is_none();
         line.pop_if(|byte| *byte == b'\r');
+        // As one line, all that follows a comment would silently be part of it.
+        if is_last && line.contains(&b'\r') {
+            fail!("the input's lines end in CR alone; save it with LF or CRLF");
+        }
         Ok(Some(line))
     }
 }

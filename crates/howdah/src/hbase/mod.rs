@@ -9,12 +9,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use howdah_mapreduce::{Error, Result};
+use howdah_shell::HBASE_VERSION;
 
 pub use self::settings::configuration;
 use crate::output::print;
-
-/// The release of HBase whose behaviour Howdah follows.
-pub const VERSION: &str = "2.6.1";
 
 const PACKAGE: &str = "org.apache.hadoop.hbase.";
 
@@ -43,7 +41,7 @@ pub fn run(folder: Option<PathBuf>, args: &[String]) -> Result<ExitCode> {
         "hfile" | "io.hfile.HFilePrettyPrinter" | "io.hfile.HFile" => hfile::run(args),
         "version" | "util.VersionInfo" => {
             let own = env!("CARGO_PKG_VERSION");
-            print(&format!("HBase {VERSION}\nThis is Howdah {own}, which follows that release of HBase.\n"))
+            print(&format!("HBase {HBASE_VERSION}\nThis is Howdah {own}, which follows that release of HBase.\n"))
         }
         "--help" | "-help" | "-h" | "help" => print(USAGE),
         "" => Err(Error::new(format!("a command is needed\n{}", USAGE.trim_end()))),

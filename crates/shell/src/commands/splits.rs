@@ -45,8 +45,9 @@ fn from_file(name: &str) -> Result<Vec<Vec<u8>>> {
     if size.map_err(|cause| Stop::new(format!("cannot read the splits file {name}: {cause}")))? > MAX_STATEMENT {
         fail!("the splits file {name} has more than {} MiB", MAX_STATEMENT >> 20);
     }
-    let lines = content.split_inclusive(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\n").unwrap_or(line));
-    Ok(lines.take(MAX_REGIONS as usize).map(|line| unescape(line.strip_suffix(b"\r").unwrap_or(line))).collect())
+    let content = content.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&content);
+    let lines = content.split(|byte| b"\r\n".contains(byte)).filter(|line| !line.trim_ascii().is_empty());
+    Ok(lines.take(MAX_REGIONS as usize).map(unescape).collect())
 }
 
 fn even(regions: u64, algorithm: &str) -> Result<Vec<Vec<u8>>> {
