@@ -3,26 +3,42 @@
 //! Each file has a slot for each of its blocks, found by the block's place in the index. A hash table would cost two
 //! more misses of the processor's cache for each get, which is a third of a get. Eviction is by the clock rule: blocks
 //! queue up as they come, and one that has been used again since goes round once more.
+//!
+//! Each thread has its own queue, and evicts from it unless another's blocks are much older. So threads seldom meet at a
+//! queue's lock, or at the allocator's, which freeing another thread's block takes.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock, Weak};
 
 use howdah_hfile::{Block, BlockId};
 use parking_lot::Mutex;
 
 /// What a cached block costs beside its own memory.
-const OVERHEAD: usize = size_of::<Slot>() + size_of::<Ticket>() + 16;
+const OVERHEAD: usize = size_of::<Slot>() + size_of::<(u64, Ticket)>() + 16;
+
+/// More threads than this share queues.
+const QUEUES: usize = 16;
+
+/// By how many turns another queue's first block must be older than that of a thread's own.
+const SLACK: u64 = 1024;
+
+/// How many blocks may go round again to make room for one.
+const SECOND_CHANCES: usize = 64;
 
 pub struct BlockCache {
     capacity: usize,
-    queue: Mutex<Queue>,
+    size: AtomicUsize,
+    next_turn: AtomicU64,
+    queues: [Queue; QUEUES],
 }
 
-#[derive(Default)]
+#[repr(align(64))]
 struct Queue {
-    tickets: VecDeque<Ticket>,
-    size: usize,
+    /// Each with the turn at which it came.
+    tickets: Mutex<VecDeque<(u64, Ticket)>>,
+    /// The first one's turn, or `u64::MAX`.
+    first_turn: AtomicU64,
 }
 
 struct Ticket {
@@ -44,30 +60,47 @@ pub struct Shelf {
     cache: Arc<BlockCache>,
 }
 
+impl Queue {
+    fn change<T>(&self, change: impl FnOnce(&mut VecDeque<(u64, Ticket)>) -> T) -> T {
+        let mut tickets = self.tickets.lock();
+        let result = change(&mut tickets);
+        self.first_turn.store(tickets.front().map_or(u64::MAX, |(turn, _)| *turn), Relaxed);
+        result
+    }
+}
+
 impl BlockCache {
     pub fn new(capacity: u64) -> Self {
-        Self { capacity: capacity as usize, queue: Mutex::default() }
+        let queues = std::array::from_fn(|_| Queue { tickets: Mutex::default(), first_turn: u64::MAX.into() });
+        Self { capacity: capacity as usize, size: 0.into(), next_turn: 0.into(), queues }
     }
 
     fn admit(&self, ticket: Ticket) {
-        let mut queue = self.queue.lock();
-        queue.size += ticket.size as usize;
-        queue.tickets.push_back(ticket);
-        let mut second_chances = queue.tickets.len();
-        while queue.size > self.capacity
-            && let Some(oldest) = queue.tickets.pop_front()
-        {
+        static THREADS: AtomicUsize = AtomicUsize::new(0);
+        thread_local!(static OWN: usize = THREADS.fetch_add(1, Relaxed) % QUEUES);
+        let own = &self.queues[OWN.with(|own| *own)];
+        self.size.fetch_add(ticket.size as usize, Relaxed);
+        self.enqueue(own, ticket);
+
+        let mut second_chances = 0..SECOND_CHANCES;
+        while self.size.load(Relaxed) > self.capacity {
+            let limit = own.first_turn.load(Relaxed).saturating_sub(SLACK);
+            let queue = self.queues.iter().find(|queue| queue.first_turn.load(Relaxed) < limit).unwrap_or(own);
+            let Some((_, oldest)) = queue.change(VecDeque::pop_front) else { return };
             if let Some(group) = oldest.group.upgrade() {
                 let slot = &group[oldest.index as usize];
-                if slot.was_used.swap(false, Relaxed) && second_chances > 0 {
-                    second_chances -= 1;
-                    queue.tickets.push_back(oldest);
+                if slot.was_used.swap(false, Relaxed) && second_chances.next().is_some() {
+                    self.enqueue(queue, oldest);
                     continue;
                 }
                 *slot.block.lock() = None;
             }
-            queue.size -= oldest.size as usize;
+            self.size.fetch_sub(oldest.size as usize, Relaxed);
         }
+    }
+
+    fn enqueue(&self, queue: &Queue, ticket: Ticket) {
+        queue.change(|tickets| tickets.push_back((self.next_turn.fetch_add(1, Relaxed), ticket)));
     }
 }
 
@@ -103,9 +136,30 @@ impl Shelf {
 impl Drop for Shelf {
     fn drop(&mut self) {
         if std::mem::take(&mut self.groups).into_iter().filter_map(OnceLock::into_inner).count() > 0 {
-            let Queue { tickets, size } = &mut *self.cache.queue.lock();
-            tickets.retain(|ticket| ticket.group.strong_count() > 0);
-            *size = tickets.iter().map(|ticket| ticket.size as usize).sum();
+            let is_wanted = |(_, ticket): &(u64, Ticket)| {
+                let is_dead = ticket.group.strong_count() == 0;
+                if is_dead {
+                    self.cache.size.fetch_sub(ticket.size as usize, Relaxed);
+                }
+                !is_dead
+            };
+            self.cache.queues.iter().for_each(|queue| queue.change(|tickets| tickets.retain(is_wanted)));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_thread_that_has_ended_does_not_keep_its_share() {
+        let cache = BlockCache::new(100);
+        let groups: [Arc<[Slot]>; 2] = [(); 2].map(|()| [Slot::default()].into());
+        for group in &groups {
+            let admit = |_| cache.admit(Ticket { group: Arc::downgrade(group), index: 0, size: 1 });
+            std::thread::scope(|scope| _ = scope.spawn(|| (0..2 * SLACK).for_each(admit)));
+        }
+        assert_eq!(groups.each_ref().map(Arc::weak_count), [0, 100]);
     }
 }
