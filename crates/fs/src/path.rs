@@ -20,6 +20,14 @@ impl Path {
         Path { fs, path: "/".into() }
     }
 
+    /// A path of the operating system's, on the local file system.
+    pub fn on_disk(path: &std::path::Path) -> crate::Result<Path> {
+        let error = |cause| crate::Error::new("use", path.display(), cause);
+        let absolute = std::path::absolute(path).map_err(error)?;
+        let not_text = || error(std::io::Error::new(std::io::ErrorKind::InvalidFilename, "its name is not UTF-8"));
+        Ok(Path::root(Arc::new(crate::LocalFs::default())).join(absolute.to_str().ok_or_else(not_text)?))
+    }
+
     /// Hadoop's form, such as `file:/a/b`, with nothing escaped. [`resolve`](crate::Resolver::resolve) reverses it.
     pub fn uri(&self) -> String {
         format!("{}{}", self.fs.prefix(), self.path)

@@ -12,7 +12,7 @@
 //! use howdah_store::Embedded;
 //!
 //! let folder = howdah_fs::MemoryFs::new().path("/tables");
-//! let connection = Connection::new(move || Embedded::open(&folder, Default::default()));
+//! let connection = Connection::new(move || Ok(Arc::new(Embedded::open(&folder, Default::default())?)));
 //! let input = Input::stream("create 't', 'f'; put 't', 'r', 'f:q', 6 * 7; get 't', 'r'".as_bytes());
 //! let mut output = Vec::new();
 //! assert_eq!(Shell::new(connection, input, &mut output, Options::default()).run(None)?, 0);

@@ -14,7 +14,7 @@ use howdah_store::{Embedded, Error};
 
 fn fresh() -> Connection {
     let folder = MemoryFs::new().path("/tables");
-    Connection::new(move || Embedded::open(&folder, Default::default()))
+    Connection::new(move || Ok(Arc::new(Embedded::open(&folder, Default::default())?)))
 }
 
 /// The exit status, and the output.
@@ -88,7 +88,7 @@ fn the_inside_of_a_refused_statement_never_runs() {
 
 #[test]
 fn the_store_is_opened_only_for_a_command_that_needs_it() {
-    let failing = || Connection::new(|| Err::<Embedded, _>(Error::Io("no disk".into())));
+    let failing = || Connection::new(|| Err(Error::Io("no disk".into())));
     assert!(!run(failing(), Options::default(), None, "help\nversion\nhelp 'scan'").1.contains("ERROR"));
     assert!(run(failing(), Options::default(), None, "list").1.contains("ERROR: no disk"));
 }

@@ -11,12 +11,11 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind};
-use std::sync::Arc;
 
 use howdah_conf::Home;
 
 use super::Loopback;
-use crate::{Error, Kind, LocalFs, Path, Result, Staging};
+use crate::{Error, Kind, Path, Result, Staging};
 
 const FOLDER: &str = "hdfs";
 const VERSION: &[u8] = b"1\n";
@@ -31,12 +30,7 @@ pub struct Namespace {
 impl Namespace {
     /// The namespace of `home`. Nothing is created until it is used.
     pub fn of(home: &Home) -> Result<Self> {
-        let not_text = || {
-            let cause = io::Error::new(ErrorKind::InvalidFilename, "its name is not UTF-8; set HOWDAH_HOME");
-            Error::new("use", home.path().display(), cause)
-        };
-        let path = home.path().to_str().ok_or_else(not_text)?;
-        Ok(Self { home: home.clone(), folder: Path::root(Arc::new(LocalFs::default())).join(path).join(FOLDER) })
+        Ok(Self { home: home.clone(), folder: Path::on_disk(home.path())?.join(FOLDER) })
     }
 
     /// The local folder that is its root.

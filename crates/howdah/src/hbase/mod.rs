@@ -1,9 +1,9 @@
 //! `howdah hbase`, and the binary under the name `hbase`.
 
+mod backup;
 mod hfile;
 mod settings;
 mod shell;
-mod tables;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -37,7 +37,7 @@ pub fn run(folder: Option<PathBuf>, args: &[String]) -> Result<ExitCode> {
             run(Some(folder.into()), args)
         }
         "shell" => shell::run(args),
-        "backup" => tables::back_up(args),
+        "backup" => backup::run(args),
         "hfile" | "io.hfile.HFilePrettyPrinter" | "io.hfile.HFile" => hfile::run(args),
         "version" | "util.VersionInfo" => {
             let own = env!("CARGO_PKG_VERSION");

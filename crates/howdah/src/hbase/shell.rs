@@ -4,14 +4,14 @@ use std::fs::File;
 use std::io::{self, BufReader, IsTerminal};
 use std::process::ExitCode;
 
+use howdah_client::Location;
 use howdah_conf::{Configuration, Home, hadoop_user_name};
 use howdah_mapreduce::{Error, Result};
 use howdah_shell::{Connection, Input, Options, Script, Shell};
-use howdah_store::Embedded;
 use signal_hook::consts::{SIGINT, SIGPIPE};
 use signal_hook::flag;
 
-use super::{configuration, tables};
+use super::configuration;
 use crate::output::print;
 
 const USAGE: &str = "\
@@ -52,8 +52,8 @@ pub fn run(args: &[String]) -> Result<ExitCode> {
     options.user = hadoop_user_name();
 
     let home = Home::locate()?;
-    let folder = tables::folder(&conf, &home)?;
-    let connection = Connection::new(move || Embedded::open(&folder, howdah_store::Options::default()));
+    let location = Location::of(&conf, &home).map_err(Error::refused)?;
+    let connection = Connection::new(move || location.open());
     let input = if io::stdin().is_terminal() {
         // The first Ctrl-C stops the statement. A second, if that has not stopped yet, ends the process.
         flag::register_conditional_default(SIGINT, options.interrupt.clone())?;

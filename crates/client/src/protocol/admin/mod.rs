@@ -1,0 +1,1 @@
+//! The messages of the master, the region servers' admin service and the registry.

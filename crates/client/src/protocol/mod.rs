@@ -1,0 +1,3 @@
+//! HBase's RPC protocol, for both the client and the server.
+
+pub mod admin;

@@ -1,0 +1,1 @@
+//! HBase's tools that are jobs.

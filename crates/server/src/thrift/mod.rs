@@ -1,0 +1,1 @@
+//! HBase's Thrift 1 interface.

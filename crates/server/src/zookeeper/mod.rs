@@ -1,0 +1,1 @@
+//! The few ZooKeeper reads by which clients find HBase.
