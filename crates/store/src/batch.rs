@@ -47,6 +47,11 @@ impl Batch {
         Self::default()
     }
 
+    /// An empty batch with room for about so many bytes.
+    pub fn with_capacity(size: usize) -> Self {
+        Self { bytes: Vec::with_capacity(size), ..Self::default() }
+    }
+
     /// Adds a value.
     pub fn put(
         &mut self,
@@ -71,7 +76,7 @@ impl Batch {
         ttl: i64,
     ) -> &mut Self {
         let key = Key { row, family, qualifier, timestamp: timestamp.unwrap_or(AUTOMATIC), kind: CellKind::Put };
-        self.add(Cell { key, value, tags: &[&[0, 9, TTL_TAG], &ttl.to_be_bytes()[..]].concat() })
+        self.add(Cell { key, value, tags: &ttl_tag(ttl) })
     }
 
     /// Adds a delete.
@@ -125,6 +130,13 @@ impl Batch {
         let mut rest = &self.bytes[..];
         self.problem.clone().map_or(Ok(std::iter::from_fn(move || decode(&mut rest))), Err)
     }
+}
+
+/// The tags of a cell that expires so many milliseconds after its timestamp.
+pub(crate) fn ttl_tag(ttl: i64) -> [u8; 11] {
+    let mut tag = [0, 9, TTL_TAG, 0, 0, 0, 0, 0, 0, 0, 0];
+    tag[3..].copy_from_slice(&ttl.to_be_bytes());
+    tag
 }
 
 pub(crate) fn check_row(row: &[u8]) -> Result<()> {

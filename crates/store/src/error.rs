@@ -9,7 +9,7 @@ use crate::TableName;
 /// The result of a call on a store or a table.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// All but the last three mean that the request is at fault, and that nothing was changed.
+/// All but the last four mean that the request is at fault, and that nothing was changed.
 #[derive(Clone, Debug, thiserror::Error)]
 #[allow(missing_docs)]
 pub enum Error {
@@ -37,7 +37,10 @@ pub enum Error {
     /// A file is not what was written. Trying again will not help.
     #[error("{0}")]
     Damaged(String),
-    /// The disk failed or is full. A write may or may not have happened.
+    /// A cluster cannot be reached, or does not serve the rows just now. Nothing was changed.
+    #[error("{0}")]
+    Unavailable(String),
+    /// The disk failed or is full, or a cluster's answer was lost. A write may or may not have happened.
     #[error("{0}")]
     Io(String),
     /// An earlier sync failed, so this handle takes no more writes. Open the store again.

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use howdah_fs::Path;
+use howdah_hfile::WriterOptions;
 
 use crate::filter::Comparison;
-use crate::{Batch, Result, Row, Scan, Schema, Selection, TableName};
+use crate::{Batch, Edit, Family, Outcome, Result, Row, Scan, Schema, Selection, TableName};
 
 /// Namespaces, tables and snapshots. Each change is atomic, and is on disk when it returns.
 pub trait Store: Send + Sync {
@@ -27,6 +28,20 @@ pub trait Store: Send + Sync {
 
     /// Adds a table. Each of `splits` begins a region.
     fn create_table(&self, schema: Schema, splits: Vec<Vec<u8>>) -> Result<()>;
+
+    /// Adds a table that has these HFiles, as [`Table::adopt`] takes them. In the embedded store that is one step, so
+    /// the table is never seen empty, and one that it replaces stays whole if this fails.
+    fn create_table_from(
+        &self,
+        schema: Schema,
+        splits: Vec<Vec<u8>>,
+        files: &[(String, Path)],
+        custody: Custody,
+        if_exists: IfExists,
+    ) -> Result<()>;
+
+    /// How to write HFiles for a family in this store.
+    fn file_options(&self, family: &Family) -> WriterOptions;
 
     /// A table's schema and state.
     fn describe(&self, name: &TableName) -> Result<TableInfo>;
@@ -79,14 +94,42 @@ pub trait Table: Send + Sync {
     /// Increments or appends to columns of one row, in one step. Returns their new cells.
     fn change(&self, row: &[u8], changes: &[Change]) -> Result<Row>;
 
+    /// Applies edits in order. Each is atomic and may fail alone. The embedded store syncs once for them all.
+    fn apply(&self, edits: Vec<Edit>) -> Vec<Result<Outcome>> {
+        edits.iter().map(|edit| edit.apply_simply(self)).collect()
+    }
+
     /// Writes the cells that are in memory to files.
     fn flush(&self) -> Result<()>;
 
     /// Merges all files, and drops the markers with what they hide.
     fn major_compact(&self) -> Result<()>;
 
-    /// Adds finished HFiles, all or none, as the newest writes. Each goes with the name of its family.
-    fn adopt(&self, files: &[(String, Path)]) -> Result<()>;
+    /// Adds finished HFiles, all or none, as the newest writes. Each goes with the name of its family. The
+    /// files themselves stay where they are.
+    fn adopt(&self, files: &[(String, Path)], custody: Custody) -> Result<()>;
+}
+
+/// What a store may assume about the files that it adopts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Custody {
+    /// They are still their owner's. The store copies and verifies them.
+    Lent,
+    /// The caller deletes them afterwards, so the store may share their bytes. It verifies them.
+    Given,
+    /// The same, and Howdah has just written and synced them, so they are not read again.
+    Fresh,
+}
+
+/// What [`Store::create_table_from`] does about a table of the same name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum IfExists {
+    /// It fails with [`Error::TableExists`](crate::Error::TableExists).
+    Refuse,
+    /// It fails likewise, unless that table has no rows.
+    ReplaceEmpty,
+    /// It replaces the table, enabled or not.
+    Replace,
 }
 
 /// The rows of a scan.

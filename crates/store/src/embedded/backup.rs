@@ -1,5 +1,7 @@
 //! Tables at rest: snapshots, new tables made from them, and backups. Files never change, so sharing one is a hard link.
 
+use std::io;
+
 use howdah_fs::{Path, Staging};
 
 use super::catalog::{self, Catalog};
@@ -79,7 +81,7 @@ pub fn back_up(
         let (old, to) = (Manifest::read(&from, 1)?, staging.path().join(from.name()));
         let mut manifest = Manifest::new(old.schema, old.splits);
         to.mkdir()?;
-        share_runs(&old.runs, &from, &mut manifest, &to, flush::copy)?;
+        share_runs(&old.runs, &from, &mut manifest, &to, copy)?;
         match from.name().parse().ok().and_then(|number: u64| enabled.get(&number)) {
             Some(&is_enabled) => start_table(Manifest { is_enabled, ..manifest }, &to)?,
             None => manifest.write(&to, 1)?,
@@ -87,4 +89,11 @@ pub fn back_up(
     }
     contents.write(staging.path())?;
     Ok(staging.commit()?)
+}
+
+/// Makes a synced copy.
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    let mut file = to.create()?;
+    io::copy(&mut io::BufReader::with_capacity(1 << 20, from.open_stream()?), &mut file)?;
+    Ok(file.sync()?)
 }

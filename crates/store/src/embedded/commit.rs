@@ -1,7 +1,7 @@
 //! Group commit.
 //!
 //! The simple way is for each writer to lock, append, sync and unlock. Here writers queue up, and whoever finds no
-//! leader does that once for all who are waiting. The requests of a group take effect in order, and each may fail alone.
+//! leader does that once for all who are waiting. The edits of a group take effect in order, and each may fail alone.
 //! Their cells enter the memstore at once, for the conditions of the next to see, but readers see none before the sync.
 
 use std::collections::{HashMap, VecDeque};
@@ -11,13 +11,13 @@ use std::sync::Arc;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::core::{Core, Locked};
-use super::edit::{Editor, Reply, Request};
+use super::edit::Editor;
 use super::head::Tip;
 use super::log;
 use super::memstore::Logged;
-use crate::{Error, Result};
+use crate::{Edit, Error, Outcome, Result};
 
-/// A group takes no more requests once it has this many bytes.
+/// A group takes no more edits once it has this many bytes.
 const GROUP_SIZE: usize = 4 << 20;
 
 /// A record's length has 32 bits.
@@ -31,63 +31,67 @@ pub struct Committer {
 
 #[derive(Default)]
 struct Queue {
-    waiting: VecDeque<(u64, Request)>,
-    replies: HashMap<u64, Result<Reply>>,
+    waiting: VecDeque<(u64, Vec<Edit>)>,
+    outcomes: HashMap<u64, Vec<Result<Outcome>>>,
     next_ticket: u64,
     has_leader: bool,
 }
 
 impl Committer {
-    /// Returns once the request is durable, or has failed.
-    pub fn commit(&self, core: &Core, request: Request) -> Result<Reply> {
+    /// Returns once each of the edits is durable, or has failed.
+    pub fn commit(&self, core: &Core, edits: Vec<Edit>) -> Vec<Result<Outcome>> {
         let mut queue = self.queue.lock();
         let ticket = queue.next_ticket;
         queue.next_ticket += 1;
-        queue.waiting.push_back((ticket, request));
+        queue.waiting.push_back((ticket, edits));
         loop {
-            if let Some(reply) = queue.replies.remove(&ticket) {
-                return reply;
+            if let Some(outcomes) = queue.outcomes.remove(&ticket) {
+                return outcomes;
             }
             if queue.has_leader {
                 self.has_committed.wait(&mut queue);
                 continue;
             }
-            let (tickets, requests) = queue.take_group();
+            let group = queue.take_group();
+            let shares: Vec<_> = group.iter().map(|(ticket, edits)| (*ticket, edits.len())).collect();
+            let edits: Vec<_> = group.into_iter().flat_map(|(_, edits)| edits).collect();
             queue.has_leader = true;
-            let replies = MutexGuard::unlocked(&mut queue, || lead(core, &requests));
+            let mut outcomes = MutexGuard::unlocked(&mut queue, move || {
+                lead(core, &edits).unwrap_or_else(|error| vec![Err(error); edits.len()]).into_iter()
+            });
             queue.has_leader = false;
-            match replies {
-                Ok(replies) => queue.replies.extend(tickets.into_iter().zip(replies)),
-                Err(error) => queue.replies.extend(tickets.into_iter().map(|ticket| (ticket, Err(error.clone())))),
-            }
+            queue
+                .outcomes
+                .extend(shares.into_iter().map(|(ticket, len)| (ticket, outcomes.by_ref().take(len).collect())));
             self.has_committed.notify_all();
         }
     }
 }
 
 impl Queue {
-    fn take_group(&mut self) -> (Vec<u64>, Vec<Request>) {
+    fn take_group(&mut self) -> Vec<(u64, Vec<Edit>)> {
         let mut size = 0;
-        let fits = |(_, request): &&(u64, Request)| {
-            size += request.size();
-            size - request.size() < GROUP_SIZE
+        let fits = |(_, edits): &&(u64, Vec<Edit>)| {
+            let has_room = size < GROUP_SIZE;
+            size += edits.iter().map(|edit| edit.batch.size()).sum::<usize>();
+            has_room
         };
         let len = self.waiting.iter().take_while(fits).count();
-        self.waiting.drain(..len).unzip()
+        self.waiting.drain(..len).collect()
     }
 }
 
-fn lead(core: &Core, requests: &[Request]) -> Result<Vec<Result<Reply>>> {
+fn lead(core: &Core, edits: &[Edit]) -> Result<Vec<Result<Outcome>>> {
     let mut locked = core.lock()?;
     let panicked = || Err(Error::Stopped(format!("a write to {} panicked; open the store again", core.name)));
-    let replies = catch_unwind(AssertUnwindSafe(|| append(&mut locked, requests))).unwrap_or_else(|_| panicked());
-    if replies.is_err() {
+    let outcomes = catch_unwind(AssertUnwindSafe(|| append(&mut locked, edits))).unwrap_or_else(|_| panicked());
+    if outcomes.is_err() {
         locked.forget();
     }
-    core.watch(replies)
+    core.watch(outcomes)
 }
 
-fn append(locked: &mut Locked, requests: &[Request]) -> Result<Vec<Result<Reply>>> {
+fn append(locked: &mut Locked, edits: &[Edit]) -> Result<Vec<Result<Outcome>>> {
     let Locked { core, view, replica, .. } = locked;
     let last = view.manifest.logs.last().and_then(|log| Some((log, view.memstore(log.number)?)));
     let (log, memstore) = last.ok_or_else(|| Error::damaged(&core.folder, "its manifest lists no log"))?;
@@ -95,9 +99,9 @@ fn append(locked: &mut Locked, requests: &[Request]) -> Result<Vec<Result<Reply>
 
     let (start, mut parts) = (replica.position, Vec::new());
     let mut end = start + log::HEADER as u64;
-    let apply = |request| {
+    let apply = |edit| {
         let mut editor = Editor::new(view, &mut replica.clock);
-        let reply = editor.apply(request)?;
+        let outcome = editor.apply(edit)?;
         if (end - start) as usize + editor.cells.len() > MAX_RECORD {
             return Err(Error::Invalid("a batch may have 4 GiB; write it in parts".into()));
         }
@@ -107,11 +111,11 @@ fn append(locked: &mut Locked, requests: &[Request]) -> Result<Vec<Result<Reply>
             memstore.add(&logged);
             parts.push(logged);
         }
-        Ok(reply)
+        Ok(outcome)
     };
-    let replies = requests.iter().map(apply).collect();
+    let outcomes = edits.iter().map(apply).collect();
     if parts.is_empty() {
-        return Ok(replies);
+        return Ok(outcomes);
     }
 
     let (path, now) = (core.folder.join(&log.name()), replica.clock.now());
@@ -130,5 +134,5 @@ fn append(locked: &mut Locked, requests: &[Request]) -> Result<Vec<Result<Reply>
     memstore.reveal(end);
     core.show(view, end);
     core.head.publish(Tip { manifest: view.number, position: end });
-    Ok(replies)
+    Ok(outcomes)
 }

@@ -21,7 +21,8 @@ pub fn write(path: &Path, kind: &str, value: &impl Serialize) -> Result<()> {
     let json = serde_json::to_string(value).map_err(|cause| Error::Invalid(cause.to_string()))?;
     let draft = path.join("..").join(DRAFT);
     draft.delete_all()?;
-    draft.write(format!("howdah {kind} {VERSION} {:08x}\n{json}", crc32c::crc32c(json.as_bytes())).as_bytes())?;
+    draft
+        .write(format!("howdah {kind} {VERSION} {:08x}\n{json}", crc_fast::crc32_iscsi(json.as_bytes())).as_bytes())?;
     Ok(draft.replace(path)?)
 }
 
@@ -29,7 +30,7 @@ pub fn read<T: DeserializeOwned>(path: &Path, kind: &str) -> Result<T> {
     let bytes = path.read()?;
     let (header, json) = str::from_utf8(&bytes).ok().and_then(|text| text.split_once('\n')).unwrap_or_default();
     match header.strip_prefix(&format!("howdah {kind} ")).and_then(|rest| rest.split_once(' ')) {
-        Some((VERSION, sum)) if sum == format!("{:08x}", crc32c::crc32c(json.as_bytes())) => {
+        Some((VERSION, sum)) if sum == format!("{:08x}", crc_fast::crc32_iscsi(json.as_bytes())) => {
             serde_json::from_str(json).map_err(|cause| Error::damaged(path, cause))
         }
         Some((VERSION, _)) => Err(Error::damaged(path, "its checksum is wrong")),

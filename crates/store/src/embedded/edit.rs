@@ -1,37 +1,19 @@
-//! From a request to the cells that are logged for it, under the table's lock.
+//! From an edit to the cells that are logged for it, under the table's lock.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::clock::Clock;
 use super::view::{Sight, View};
 use crate::batch::{self, AUTOMATIC};
-use crate::{Batch, Cell, CellKind, Change, Condition, Error, Key, Result, Row, Selection};
+use crate::{Cell, CellKind, Change, Condition, Edit, Error, Key, Outcome, Result, Row, RowChanges, Selection};
 
-pub enum Request {
-    Write(Batch, Option<Box<Condition>>),
-    Change(Vec<u8>, Vec<Change>),
-}
-
-impl Request {
-    /// About how much it adds to the log.
-    pub fn size(&self) -> usize {
-        if let Self::Write(batch, _) = self { batch.size() } else { 0 }
-    }
-}
-
-#[derive(Default)]
-pub struct Reply {
-    pub was_applied: bool,
-    /// The new cells of a [`Change`].
-    pub row: Row,
-}
-
-/// Makes one request's cells. It sees all that was written before, also by the same group.
+/// Makes one edit's cells. It sees all that was written before, also by the same group.
 pub struct Editor<'a> {
     view: &'a View,
     clock: &'a mut Clock,
     pub cells: Vec<u8>,
-    /// How many of each column's newest versions the request has deleted.
+    /// How many of each column's newest versions the edit has deleted.
     versions_deleted: BTreeMap<[Vec<u8>; 3], usize>,
 }
 
@@ -40,7 +22,7 @@ impl<'a> Editor<'a> {
         Self { view, clock, cells: Vec::new(), versions_deleted: BTreeMap::new() }
     }
 
-    pub fn apply(&mut self, request: &Request) -> Result<Reply> {
+    pub fn apply(&mut self, edit: &Edit) -> Result<Outcome> {
         let schema = &self.view.manifest.schema;
         self.view.check_enabled()?;
         if schema.attributes.get("READONLY").is_some_and(|value| value.eq_ignore_ascii_case("true")) {
@@ -49,17 +31,15 @@ impl<'a> Editor<'a> {
                 schema.name
             )));
         }
-        match request {
-            Request::Change(row, changes) => self.change(row, changes).map(|row| Reply { was_applied: true, row }),
-            Request::Write(_, Some(condition)) if !self.holds(condition)? => Ok(Reply::default()),
-            Request::Write(batch, _) => {
-                self.cells.reserve_exact(batch.size());
-                batch
-                    .cells()?
-                    .try_for_each(|cell| self.write(cell))
-                    .map(|()| Reply { was_applied: true, row: Row::new() })
-            }
+        if let Some((condition, time)) = edit.condition.as_deref()
+            && !self.holds(condition, time)?
+        {
+            return Ok(Outcome::default());
         }
+        self.cells.reserve_exact(edit.batch.size());
+        edit.batch.cells()?.try_for_each(|cell| self.write(cell))?;
+        let rows = edit.changes.iter().map(|changes| self.change(changes)).collect::<Result<_>>()?;
+        Ok(Outcome { was_applied: true, rows })
     }
 
     #[inline]
@@ -109,38 +89,41 @@ impl<'a> Editor<'a> {
         self.log(&Cell { key: Key { timestamp, ..cell.key }, ..cell }, (self.clock.now()..=latest).contains(&timestamp))
     }
 
-    fn holds(&self, condition: &Condition) -> Result<bool> {
+    fn holds(&self, condition: &Condition, time: &Range<i64>) -> Result<bool> {
         Ok(match condition {
             Condition::Selects { row, selection } => !self.get(row, selection)?.is_empty(),
             Condition::Absent { row, family, qualifier } => {
-                self.get(row, &Selection::column(family, qualifier))?.cells().all(|cell| cell.value.is_empty())
+                self.newest(row, family, qualifier, time)?.cells().all(|cell| cell.value.is_empty())
             }
             Condition::Value { row, family, qualifier, comparison, value } => {
-                let stored = self.get(row, &Selection::column(family, qualifier))?;
+                let stored = self.newest(row, family, qualifier, time)?;
                 stored.cells().any(|cell| comparison.holds(value[..].cmp(cell.value)))
             }
         })
     }
 
-    fn change(&mut self, row: &[u8], changes: &[Change]) -> Result<Row> {
+    fn change(&mut self, RowChanges { row, changes, time, first_timestamp, ttl }: &RowChanges) -> Result<Row> {
+        let new_tags = ttl.map(batch::ttl_tag);
         let mut changes: Vec<_> = changes.iter().map(|change| (change.column(), change)).collect();
         changes.sort_by_key(|(column, _)| *column);
         let mut result = Row::new();
         for changes in changes.chunk_by(|a, b| a.0 == b.0) {
             let (family, qualifier) = changes[0].0;
-            let stored = self.get(row, &Selection::column(family, qualifier))?;
+            let stored = self.newest(row, family, qualifier, time)?;
             let old = stored.cells().next();
             let start = old.map(|old| old.value.to_vec());
             let value = changes
                 .iter()
                 .try_fold(start, |value, (_, change)| change.applied_to(value).map(Some))?
                 .unwrap_or_default();
-            if let Some(old) = old.filter(|old| old.value == value) {
+            if let Some(old) = old.filter(|old| old.value == value && ttl.is_none()) {
                 result.push(&old);
                 continue;
             }
-            let key = Key { row, family, qualifier, timestamp: AUTOMATIC, kind: CellKind::Put };
-            let mut cell = Cell { key, value: &value, tags: old.map_or(&[], |old| old.tags) };
+            let timestamp = first_timestamp.filter(|_| old.is_none()).unwrap_or(AUTOMATIC);
+            let key = Key { row, family, qualifier, timestamp, kind: CellKind::Put };
+            let tags = new_tags.as_ref().map(|tags| &tags[..]).or(old.map(|old| old.tags)).unwrap_or_default();
+            let mut cell = Cell { key, value: &value, tags };
             batch::check(&cell)?;
             // The new value must be the newest even if the old one was stamped in the future.
             if let Some(old) = old.filter(|old| old.key.timestamp > self.clock.timestamp(&key)) {
@@ -150,6 +133,10 @@ impl<'a> Editor<'a> {
             result.push(&cell);
         }
         Ok(result)
+    }
+
+    fn newest(&self, row: &[u8], family: &[u8], qualifier: &[u8], time: &Range<i64>) -> Result<Row> {
+        self.get(row, &Selection { time: time.clone(), ..Selection::column(family, qualifier) })
     }
 
     fn get(&self, row: &[u8], selection: &Selection) -> Result<Row> {

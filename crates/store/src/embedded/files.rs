@@ -28,6 +28,12 @@ impl StoreFile {
         Ok(Self { info: info.clone(), shelf: Shelf::new(cache, reader.block_groups()), reader, last_prefix })
     }
 
+    /// A file that no manifest lists.
+    pub fn loose(reader: Reader, cache: &Arc<BlockCache>) -> Self {
+        let info = describe(0, &String::from_utf8_lossy(reader.family().unwrap_or_default()), reader.summary());
+        Self { last_prefix: row_prefix(&info.last_row), shelf: Shelf::new(cache, reader.block_groups()), info, reader }
+    }
+
     #[inline]
     pub fn ends_before(&self, row: &[u8], prefix: [u64; 2]) -> bool {
         self.last_prefix.cmp(&prefix).then_with(|| self.info.last_row[..].cmp(row)).is_lt()

@@ -20,7 +20,7 @@ pub struct Tip {
 
 impl Tip {
     fn check(self) -> u64 {
-        1 << 32 | u64::from(crc32c::crc32c([self.manifest, self.position].map(u64::to_le_bytes).as_flattened()))
+        1 << 32 | u64::from(crc_fast::crc32_iscsi([self.manifest, self.position].map(u64::to_le_bytes).as_flattened()))
     }
 }
 

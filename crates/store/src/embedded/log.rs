@@ -15,7 +15,7 @@
 use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 
-use crc32c::{crc32c, crc32c_append};
+use crc_fast::{CrcAlgorithm, Digest, crc32_iscsi as crc32c};
 use howdah_fs::{Path, ReadAt};
 
 use super::manifest::LogInfo;
@@ -43,7 +43,9 @@ pub fn append<'a>(
     clock: i64,
     parts: impl Iterator<Item = &'a [u8]> + Clone,
 ) -> io::Result<()> {
-    let (len, sum) = parts.clone().fold((0, 0), |(len, sum), part| (len + part.len(), crc32c_append(sum, part)));
+    let mut digest = Digest::new(CrcAlgorithm::Crc32Iscsi);
+    parts.clone().for_each(|part| digest.update(part));
+    let (len, sum) = (digest.get_amount() as usize, digest.finalize() as u32);
     let mut header = [&(len as u32).to_le_bytes()[..], &sum.to_le_bytes(), &clock.to_le_bytes()].concat();
     header.extend(header_sum(position, &header).to_le_bytes());
     let mut out = BufWriter::with_capacity((HEADER + len).min(WINDOW), file);
@@ -57,7 +59,10 @@ pub fn append<'a>(
 }
 
 fn header_sum(position: u64, fields: &[u8]) -> u32 {
-    crc32c_append(crc32c(&position.to_le_bytes()), fields)
+    let mut bytes = [0; 24];
+    bytes[..8].copy_from_slice(&position.to_le_bytes());
+    bytes[8..].copy_from_slice(fields);
+    crc32c(&bytes)
 }
 
 pub struct Record<'a> {

@@ -15,6 +15,7 @@
 //! published. Whoever finds that the last holder of the lock did not finish, or opens the table, first makes the head
 //! agree with the disk. `docs/store.md` has the formats.
 
+mod adoption;
 mod backup;
 mod cache;
 mod catalog;
@@ -28,6 +29,7 @@ mod files;
 mod flush;
 mod head;
 mod log;
+mod loose;
 mod maintenance;
 mod manifest;
 mod memstore;
@@ -43,6 +45,7 @@ mod view;
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+pub use loose::LooseFiles;
 pub use store::Embedded;
 
 /// How one handle on the store works. Processes that share a store need not agree on any of it.

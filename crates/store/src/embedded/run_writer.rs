@@ -120,7 +120,7 @@ impl FamilyWriter<'_> {
 }
 
 /// Small blocks make gets quick, and FAST_DIFF keeps a row's key from being stored again with each cell.
-fn options(family: &Family, block_size: usize) -> WriterOptions {
+pub fn options(family: &Family, block_size: usize) -> WriterOptions {
     let block_size = if family.compression == Compression::None { block_size } else { 4 * block_size };
     WriterOptions {
         compression: family.compression,

@@ -3,19 +3,23 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use howdah_fs::Path;
+use howdah_fs::{Path, Staging};
+use howdah_hfile::WriterOptions;
 use parking_lot::Mutex;
 
-use super::Options;
+use super::adoption::Arrivals;
 use super::backup::{self, share_runs, start_table};
 use super::cache::BlockCache;
 use super::catalog::{self, BUILT_IN, Catalog, Held, SnapshotInfo};
 use super::core::{Core, Locked};
 use super::manifest::Manifest;
 use super::table::EmbeddedTable;
+use super::{Options, run_writer};
 use crate::batch::check_row;
 use crate::name::{check_namespace, check_qualifier};
-use crate::{Error, Result, Schema, Snapshot, Store, Table, TableInfo, TableName};
+use crate::{
+    Custody, Error, Family, IfExists, Result, Row, Scan, Schema, Snapshot, Store, Table, TableInfo, TableName,
+};
 
 /// Tables in a folder, which any number of processes may have open at once.
 ///
@@ -72,16 +76,20 @@ impl Embedded {
         Ok(())
     }
 
-    /// Adds a table that has the runs of the snapshot in `source`, if any.
-    fn add_table(&self, held: &mut Held, mut manifest: Manifest, source: Option<(&Manifest, &Path)>) -> Result<()> {
+    /// Adds a table, whose manifest and folder `fill` may give runs.
+    fn add_table(
+        &self,
+        held: &mut Held,
+        mut manifest: Manifest,
+        fill: impl FnOnce(&mut Manifest, &Path) -> Result<()>,
+    ) -> Result<()> {
         let name = manifest.schema.name.clone();
         held.namespace(name.namespace())?;
         if held.tables.contains_key(&name) {
             return Err(Error::TableExists(name));
         }
         let number = held.add_folder(|folder| {
-            source
-                .map_or(Ok(()), |(frozen, from)| share_runs(&frozen.runs, from, &mut manifest, folder, Path::link))?;
+            fill(&mut manifest, folder)?;
             start_table(manifest, folder)
         })?;
         held.tables.insert(name, number);
@@ -92,8 +100,17 @@ impl Embedded {
         let from = self.folder(held.snapshot(snapshot)?.folder);
         let frozen = Manifest::read(&from, 1)?;
         let manifest = Manifest::new(Schema { name: name.clone(), ..frozen.schema.clone() }, frozen.splits.clone());
-        self.add_table(held, manifest, Some((&frozen, &from)))
+        self.add_table(held, manifest, |manifest, folder| share_runs(&frozen.runs, &from, manifest, folder, Path::link))
     }
+}
+
+fn first_manifest(schema: Schema, mut splits: Vec<Vec<u8>>) -> Result<Manifest> {
+    splits.iter().try_for_each(|split| check_row(split))?;
+    splits.sort();
+    if let Some(pair) = splits.windows(2).find(|pair| pair[0] == pair[1]) {
+        return Err(Error::Invalid(format!("the split key {} is given twice", pair[0].escape_ascii())));
+    }
+    Ok(Manifest::new(schema.checked()?, splits))
 }
 
 fn lock_disabled(core: &Core) -> Result<Locked<'_>> {
@@ -134,14 +151,43 @@ impl Store for Embedded {
         Ok(self.catalog.hold()?.tables.keys().cloned().collect())
     }
 
-    fn create_table(&self, schema: Schema, mut splits: Vec<Vec<u8>>) -> Result<()> {
-        splits.iter().try_for_each(|split| check_row(split))?;
-        splits.sort();
-        if let Some(pair) = splits.windows(2).find(|pair| pair[0] == pair[1]) {
-            return Err(Error::Invalid(format!("the split key {} is given twice", pair[0].escape_ascii())));
+    fn create_table(&self, schema: Schema, splits: Vec<Vec<u8>>) -> Result<()> {
+        let manifest = first_manifest(schema, splits)?;
+        self.change_catalog(|held| self.add_table(held, manifest, |_, _| Ok(())))
+    }
+
+    fn create_table_from(
+        &self,
+        schema: Schema,
+        splits: Vec<Vec<u8>>,
+        files: &[(String, Path)],
+        custody: Custody,
+        if_exists: IfExists,
+    ) -> Result<()> {
+        let new = first_manifest(schema, splits)?;
+        let staging = Staging::temporary(&self.catalog.root.join("adoption"))?;
+        let arrivals = Arrivals::stage(&new.schema, files, custody, staging.path())?;
+        let (mut held, name) = (self.catalog.hold()?, new.schema.name.clone());
+        if if_exists == IfExists::Refuse || !held.tables.contains_key(&name) {
+            self.add_table(&mut held, new, |manifest, folder| arrivals.install(manifest, folder))?;
+            return held.commit();
         }
-        let manifest = Manifest::new(schema.checked()?, splits);
-        self.change_catalog(|held| self.add_table(held, manifest, None))
+        let core = self.find(&held, &name)?.core.clone();
+        let mut locked = core.lock()?;
+        if if_exists == IfExists::ReplaceEmpty
+            && locked.view.scan(&Scan::default(), core.now())?.next(&mut Row::new())?
+        {
+            return Err(Error::TableExists(name));
+        }
+        locked.change(|manifest, locked| {
+            *manifest = Manifest { next_number: manifest.next_number, ..new };
+            arrivals.install(manifest, &core.folder)?;
+            locked.begin_log(manifest)
+        })
+    }
+
+    fn file_options(&self, family: &Family) -> WriterOptions {
+        run_writer::options(family, self.options.block_size)
     }
 
     fn describe(&self, name: &TableName) -> Result<TableInfo> {

@@ -6,12 +6,13 @@ use howdah_fs::Path;
 
 use super::commit::Committer;
 use super::core::Core;
-use super::edit::{Reply, Request};
 use super::maintenance::Maintenance;
 use super::view::Sight;
-use super::{compaction, flush};
+use super::{adoption, compaction, flush};
 use crate::batch::check_row;
-use crate::{Batch, Change, Condition, Result, Row, Scan, Scanner, Selection, Table};
+use crate::{
+    Batch, Change, Condition, Custody, Edit, Outcome, Result, Row, RowChanges, Scan, Scanner, Selection, Table,
+};
 
 pub struct EmbeddedTable {
     pub core: Arc<Core>,
@@ -24,9 +25,8 @@ impl EmbeddedTable {
         Self { core: Arc::new(core), committer: Committer::default(), maintenance: Maintenance::default() }
     }
 
-    fn commit(&self, request: Request) -> Result<Reply> {
-        self.maintenance.make_room(&self.core)?;
-        self.committer.commit(&self.core, request)
+    fn commit(&self, edit: Edit) -> Result<Outcome> {
+        self.apply(vec![edit]).swap_remove(0)
     }
 }
 
@@ -43,15 +43,22 @@ impl Table for EmbeddedTable {
     }
 
     fn write(&self, batch: &Batch) -> Result<()> {
-        self.commit(Request::Write(batch.clone(), None)).map(drop)
+        self.commit(batch.clone().into()).map(drop)
     }
 
     fn check_and_write(&self, condition: &Condition, batch: &Batch) -> Result<bool> {
-        Ok(self.commit(Request::Write(batch.clone(), Some(condition.clone().into())))?.was_applied)
+        Ok(self.commit(Edit::from(batch.clone()).only_if(condition.clone()))?.was_applied)
     }
 
     fn change(&self, row: &[u8], changes: &[Change]) -> Result<Row> {
-        Ok(self.commit(Request::Change(row.into(), changes.into()))?.row)
+        Ok(self.commit(RowChanges::new(row, changes.into()).into())?.rows.swap_remove(0))
+    }
+
+    fn apply(&self, edits: Vec<Edit>) -> Vec<Result<Outcome>> {
+        match self.maintenance.make_room(&self.core) {
+            Ok(()) => self.committer.commit(&self.core, edits),
+            Err(error) => vec![Err(error); edits.len()],
+        }
     }
 
     fn flush(&self) -> Result<()> {
@@ -64,9 +71,9 @@ impl Table for EmbeddedTable {
         compaction::compact_all(&self.core)
     }
 
-    fn adopt(&self, files: &[(String, Path)]) -> Result<()> {
+    fn adopt(&self, files: &[(String, Path)], custody: Custody) -> Result<()> {
         self.maintenance.make_room(&self.core)?;
-        flush::adopt(&self.core, files)?;
+        adoption::adopt(&self.core, files, custody)?;
         // The files are in, whatever comes of this.
         let _ = self.maintenance.start(&self.core);
         Ok(())

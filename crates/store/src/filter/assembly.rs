@@ -16,6 +16,13 @@ impl Filter {
         matches!(self, Self::While(_)) || self.members().iter().any(Self::watches_rows)
     }
 
+    /// Whether it decides anything at the end of a row, so that no cell can be shown before then.
+    pub fn needs_whole_rows(&self) -> bool {
+        use Filter::*;
+        matches!(self, Skip(_) | While(_) | Page(_) | SingleColumnValue { .. } | DependentColumn { .. })
+            || self.members().iter().any(Self::needs_whole_rows)
+    }
+
     /// Whether HBase asks it for a hint even about a cell that an `AND` has already excluded.
     pub(super) fn gives_hints(&self) -> bool {
         matches!(

@@ -26,6 +26,8 @@ pub enum Comparison {
     NotEqual,
     GreaterOrEqual,
     Greater,
+    /// HBase's `NO_OP`, which nothing passes.
+    Never,
 }
 
 impl Comparison {
@@ -38,6 +40,7 @@ impl Comparison {
             Self::NotEqual => order.is_ne(),
             Self::GreaterOrEqual => order.is_ge(),
             Self::Greater => order.is_gt(),
+            Self::Never => false,
         }
     }
 }
@@ -72,7 +75,7 @@ pub enum BitOperation {
 
 impl Predicate {
     pub(super) fn holds(&self, bytes: &[u8]) -> Result<bool> {
-        Ok(self.comparison.holds(self.comparator.order_of(bytes)?))
+        Ok(self.comparison != Comparison::Never && self.comparison.holds(self.comparator.order_of(bytes)?))
     }
 }
 

@@ -10,6 +10,7 @@
 //!
 //! A [`Filter`] is plain data. Each get or scan makes a sieve of it, which has the state.
 
+mod alone;
 mod assembly;
 mod cells;
 mod columns;
@@ -28,6 +29,7 @@ mod wrappers;
 use std::ops::Bound;
 use std::str::FromStr;
 
+pub use alone::CellFilter;
 pub use comparator::{BitOperation, Comparator, Comparison, Predicate};
 pub use range::RowRange;
 pub(crate) use sieve::{Jump, Reach, Shown, Sieve, Verdict};

@@ -55,7 +55,7 @@ impl RowRange {
         };
         match comparison {
             Comparison::Equal => equal,
-            Comparison::NotEqual => Self::default(),
+            Comparison::NotEqual | Comparison::Never => Self::default(),
             Comparison::Less | Comparison::LessOrEqual => Self { start: Vec::new(), ..equal },
             Comparison::Greater | Comparison::GreaterOrEqual => Self { end: None, ..equal },
         }

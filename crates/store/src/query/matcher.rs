@@ -10,7 +10,10 @@ use super::row::extend;
 use super::travel::{same, skip_to};
 use super::{Cursor, Row, Selection};
 use crate::filter::{Filter, Reach, Shown, Sieve, Verdict};
-use crate::{Cell, CellKind, Key, Result, Schema};
+use crate::{Cell, CellKind, Error, Key, Result, Schema};
+
+/// The most bytes of a row that is read whole, as in HBase.
+const MAX_ROW_SIZE: usize = 1 << 30;
 
 /// What stays the same throughout a get or a scan.
 #[derive(Clone, Copy)]
@@ -25,6 +28,8 @@ pub(super) struct Query<'a> {
 pub(super) enum Exit {
     InRow,
     PastRow,
+    /// At the rest of a row that comes in parts.
+    Cut,
     /// The filter wants no more rows.
     Finished,
 }
@@ -49,9 +54,15 @@ pub(super) struct Matcher {
     /// Indexes of the selection's columns, in the order of those.
     order: Vec<usize>,
     history: History,
+    /// The size at which a row is cut, if it may be.
+    part_size: Option<usize>,
 
     /// The current family.
     family: Vec<u8>,
+    /// Its selected timestamps.
+    time: Range<i64>,
+    /// How many of its cells have been selected in this row, before any offset and limit.
+    selected: u64,
     /// The timestamps at which a put with no tags is surely shown, if it is the family's first cell.
     ordinary: Range<i64>,
     /// The part of `order` with the family's qualifiers, unless it is selected whole.
@@ -70,7 +81,8 @@ pub(super) struct Matcher {
 impl Matcher {
     /// Readies it for a get or a scan.
     #[inline]
-    pub(super) fn prepare(&mut self, selection: &Selection, is_reversed: bool) {
+    pub(super) fn prepare(&mut self, selection: &Selection, is_reversed: bool, part_size: Option<usize>) {
+        self.part_size = part_size.filter(|_| !selection.filter.as_ref().is_some_and(Filter::needs_whole_rows));
         self.sieve = selection.filter.as_ref().map(|filter| filter.sieve(is_reversed));
         self.watches_rows = selection.filter.as_ref().is_some_and(Filter::watches_rows);
         self.order.clear();
@@ -91,7 +103,7 @@ impl Matcher {
         if is_rejected && !self.watches_rows {
             return Ok(Exit::InRow);
         }
-        let exit = self.gather(cursor, query, into)?;
+        let exit = self.gather(cursor, query, into, false)?;
         let Some(sieve) = &mut self.sieve else { return Ok(exit) };
         into.retain(|cell| !is_rejected && sieve.keeps(cell));
         if !into.is_empty() && sieve.rejects_row() {
@@ -113,12 +125,17 @@ impl Matcher {
                 }
             }
         }
-        self.gather(cursor, query, into)
+        self.gather(cursor, query, into, false)
+    }
+
+    /// Adds the next part of a row that was cut to `into`, which was begun with its key.
+    pub(super) fn resume(&mut self, cursor: &mut impl Cursor, query: Query, into: &mut Row) -> Result<Exit> {
+        self.gather(cursor, query, into, true)
     }
 
     /// Reads the rest of a row, of which `into` may have the first cell.
     #[inline(never)]
-    fn gather(&mut self, cursor: &mut impl Cursor, query: Query, into: &mut Row) -> Result<Exit> {
+    fn gather(&mut self, cursor: &mut impl Cursor, query: Query, into: &mut Row, resumes: bool) -> Result<Exit> {
         if let Some(first) = into.cells().next() {
             self.begin_family();
             self.begin_column(first.key.qualifier, query.selection);
@@ -126,10 +143,14 @@ impl Matcher {
             self.room -= 1;
             self.is_closed = self.room == 0;
         }
-        let mut is_first = into.is_empty();
+        let mut is_first = into.is_empty() && !resumes;
+        let most = self.part_size.unwrap_or(MAX_ROW_SIZE);
         while let Some(cell) = cursor.cell() {
             if !is_first && !same(cell.key.row, into.begun()) {
                 break;
+            }
+            if into.size() > most && !into.is_empty() {
+                return self.part_size.map(|_| Exit::Cut).ok_or_else(|| too_big(into));
             }
             let is_new_family = self.meet_family(cell.key.family, query)? | std::mem::take(&mut is_first);
             if is_new_family {
@@ -160,9 +181,10 @@ impl Matcher {
         let family = schema.family(name)?;
         self.family.clear();
         extend(&mut self.family, name);
+        self.time = selection.time_of(name).clone();
         self.history.rules = match selection.is_raw {
             true => Rules::raw(if self.sieve.is_some() { u32::MAX } else { selection.versions }, now),
-            false => Rules::new(family, now, selection.time.end),
+            false => Rules::new(family, now, self.time.end),
         };
 
         let (order, columns) = (&self.order, &selection.columns);
@@ -170,14 +192,16 @@ impl Matcher {
         let end = order.partition_point(|&index| columns[index].0[..] <= *name);
         let is_whole = order.is_empty() || (start < end && columns[order[start]].1.is_none());
         self.listed = (!is_whole).then_some(start..end);
-        let oldest = selection.time.start.max(self.history.rules.oldest);
-        self.ordinary = if is_whole && !selection.is_raw { oldest..selection.time.end } else { 0..0 };
+        let oldest = self.time.start.max(self.history.rules.oldest);
+        let is_plain = !selection.is_raw && selection.family_offset == 0 && selection.family_limit.is_none();
+        self.ordinary = if is_whole && is_plain { oldest..self.time.end } else { 0..0 };
         Ok(())
     }
 
     #[inline(always)]
     fn begin_family(&mut self) {
         self.history.begin_family();
+        self.selected = 0;
         self.next_listed = self.listed.as_ref().map_or(0, |listed| listed.start);
     }
 
@@ -211,10 +235,10 @@ impl Matcher {
     #[inline(always)]
     fn take(&mut self, cell: &Cell, selection: &Selection, into: &mut Row) -> Result<Step> {
         let (history, timestamp) = (&mut self.history, cell.key.timestamp);
-        if self.is_closed || timestamp < selection.time.start {
+        if self.is_closed || timestamp < self.time.start {
             return Ok(self.pass_over(cell, selection));
         }
-        let is_too_new = timestamp >= selection.time.end;
+        let is_too_new = timestamp >= self.time.end;
         if is_too_new && selection.is_raw {
             return Ok(Step::Cell);
         }
@@ -226,12 +250,26 @@ impl Matcher {
             Fate::Value | Fate::Marker | Fate::Gone => return Ok(Step::Cell),
         }
         if self.sieve.is_some() {
-            return self.sift(cell, into);
+            return self.sift(cell, selection, into);
         }
-        into.append(cell);
+        if !self.show(cell, selection, into) {
+            return Ok(Step::Family);
+        }
         // A raw scan goes on to the markers that follow the last version.
         self.room -= u32::from(!selection.is_raw);
         Ok(if self.room == 0 { self.close() } else { Step::Cell })
+    }
+
+    /// Adds a selected cell unless it is before the family's offset. Returns false if it is past the family's limit.
+    #[inline(always)]
+    fn show(&mut self, cell: &Cell, selection: &Selection, into: &mut Row) -> bool {
+        self.selected += 1;
+        let Some(index) = self.selected.checked_sub(u64::from(selection.family_offset) + 1) else { return true };
+        let fits = selection.family_limit.is_none_or(|limit| index < limit.into());
+        if fits {
+            into.append(cell);
+        }
+        fits
     }
 
     /// Leaves a column of which no more is wanted, once it can hold none of the family's markers that matter.
@@ -239,7 +277,7 @@ impl Matcher {
         let (history, key) = (&mut self.history, &cell.key);
         let is_unwanted_family = self.listed.as_ref().is_some_and(Range::is_empty);
         let may_hide = key.qualifier.is_empty() && !selection.is_raw && !is_unwanted_family;
-        if may_hide && key.timestamp >= selection.time.start && !history.hides_family(key.timestamp) {
+        if may_hide && key.timestamp >= self.time.start && !history.hides_family(key.timestamp) {
             history.judge(cell);
             return Step::Cell;
         }
@@ -254,7 +292,7 @@ impl Matcher {
     }
 
     /// Shows a cell if the filter lets it through. As in HBase, the filter also sees the version that is one too many.
-    fn sift(&mut self, cell: &Cell, into: &mut Row) -> Result<Step> {
+    fn sift(&mut self, cell: &Cell, selection: &Selection, into: &mut Row) -> Result<Step> {
         let Some(sieve) = &mut self.sieve else { return Ok(Step::Cell) };
         let verdict = sieve.judge(cell)?;
         let is_surplus = verdict.includes() && self.room == 0;
@@ -262,12 +300,16 @@ impl Matcher {
             self.room -= 1;
             let mut shown = Shown::Whole(cell.value.len());
             sieve.transform(&mut shown);
-            match shown {
-                Shown::Whole(_) => into.append(cell),
-                Shown::Nothing => into.append(&Cell { key: cell.key, value: &[], tags: &[] }),
-                Shown::Length(len) => into.append(&Cell { key: cell.key, value: &len.to_be_bytes(), tags: &[] }),
+            let cell = match shown {
+                Shown::Whole(_) => *cell,
+                Shown::Nothing => Cell { key: cell.key, value: &[], tags: &[] },
+                Shown::Length(len) => Cell { key: cell.key, value: &len.to_be_bytes(), tags: &[] },
+            };
+            if !self.show(&cell, selection, into) {
+                return Ok(Step::Family);
             }
         }
+        let Some(sieve) = &self.sieve else { return Ok(Step::Cell) };
         Ok(match verdict {
             _ if sieve.is_done() => Step::Finish,
             Verdict::Seek if sieve.hint().is_none() => Step::Cell,
@@ -306,4 +348,12 @@ impl Matcher {
         let index = order.get(order.partition_point(|&index| columns[index].0[..] <= *name))?;
         Some(&columns[*index].0)
     }
+}
+
+#[cold]
+fn too_big(row: &Row) -> Error {
+    Error::Invalid(format!(
+        "more than {MAX_ROW_SIZE} bytes of the row {} are selected; select fewer columns, or scan it in parts",
+        row.key().escape_ascii()
+    ))
 }

@@ -6,6 +6,7 @@ mod read;
 mod request;
 mod retention;
 mod row;
+mod selector;
 #[cfg(test)]
 mod tests;
 mod travel;
@@ -14,6 +15,7 @@ pub(crate) use read::{RowScanner, get};
 pub use request::{Scan, Selection};
 pub(crate) use retention::Retention;
 pub use row::Row;
+pub use selector::Selector;
 
 use crate::{Cell, Key, Result};
 

@@ -24,7 +24,7 @@ pub(crate) fn get<C: Cursor>(
     }
     into.begin(row);
     let mut matcher = into.spare.0.take().unwrap_or_default();
-    matcher.prepare(selection, false);
+    matcher.prepare(selection, false, None);
     let outcome = matcher.read(cursor, Query { selection, schema, now }, into);
     into.spare.0 = Some(matcher);
     outcome.map(drop).inspect_err(|_| into.clear())
@@ -44,6 +44,8 @@ pub(crate) struct RowScanner<C> {
     remaining: u64,
     /// Repeated by every later call, so that a scan that failed never looks complete.
     failure: Option<Error>,
+    /// The row of which only a part has been given.
+    cut_row: Option<Vec<u8>>,
     spare: Vec<u8>,
 }
 
@@ -55,7 +57,7 @@ impl<C: Cursor> RowScanner<C> {
             cursor.seek(&Key::first_on_row(&rows.start))?;
         }
         let mut matcher = Matcher::default();
-        matcher.prepare(&scan.selection, scan.is_reversed);
+        matcher.prepare(&scan.selection, scan.is_reversed, scan.part_size);
         Ok(Self {
             cursor,
             matcher,
@@ -66,16 +68,28 @@ impl<C: Cursor> RowScanner<C> {
             rows,
             remaining: scan.limit.unwrap_or(u64::MAX),
             failure: None,
+            cut_row: None,
             spare: Vec::new(),
         })
     }
 
     #[inline(always)]
     fn find(&mut self, into: &mut Row) -> Result<bool> {
-        while self.remaining > 0 && self.enter_row(into)? {
+        while self.remaining > 0 {
+            let resumes = self.cut_row.take().map(|row| into.begin(&row)).is_some();
+            if !resumes && !self.enter_row(into)? {
+                break;
+            }
             let query = Query { selection: &self.selection, schema: &self.schema, now: self.now };
-            let exit = self.matcher.read(&mut self.cursor, query, into)?;
-            self.remaining -= u64::from(!into.is_empty());
+            let exit = match resumes {
+                true => self.matcher.resume(&mut self.cursor, query, into)?,
+                false => self.matcher.read(&mut self.cursor, query, into)?,
+            };
+            if exit == Exit::Cut {
+                (self.cut_row, into.is_cut) = (Some(into.key().into()), true);
+                return Ok(true);
+            }
+            self.remaining -= u64::from(resumes || !into.is_empty());
             if exit == Exit::Finished {
                 self.remaining = 0;
             } else if self.remaining > 0 && (exit == Exit::InRow || into.is_empty()) {

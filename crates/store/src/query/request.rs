@@ -12,17 +12,32 @@ pub struct Selection {
     pub columns: Vec<(Vec<u8>, Option<Vec<u8>>)>,
     /// The timestamps.
     pub time: Range<i64>,
+    /// Families that have timestamps of their own.
+    pub family_times: Vec<(Vec<u8>, Range<i64>)>,
     /// The most versions of a column.
     pub versions: u32,
     /// Looks at the cells that the rest selects.
     pub filter: Option<Filter>,
     /// Also gives the markers, and the cells that they hide and that have not been dropped yet.
     pub is_raw: bool,
+    /// How many of each family's selected cells are passed over.
+    pub family_offset: u32,
+    /// The most cells of each family, after those.
+    pub family_limit: Option<u32>,
 }
 
 impl Default for Selection {
     fn default() -> Self {
-        Self { columns: Vec::new(), time: 0..i64::MAX, versions: 1, filter: None, is_raw: false }
+        Self {
+            columns: Vec::new(),
+            time: 0..i64::MAX,
+            family_times: Vec::new(),
+            versions: 1,
+            filter: None,
+            is_raw: false,
+            family_offset: 0,
+            family_limit: None,
+        }
     }
 }
 
@@ -38,12 +53,18 @@ impl Selection {
         self.columns.is_empty() || self.columns.iter().any(|(family, _)| family == name)
     }
 
+    /// The timestamps that are selected of a family.
+    pub(crate) fn time_of(&self, name: &[u8]) -> &Range<i64> {
+        self.family_times.iter().find(|(family, _)| family == name).map_or(&self.time, |(_, time)| time)
+    }
+
     /// Whether it can be asked of a table with this schema.
     pub(crate) fn check(&self, schema: &Schema) -> Result<()> {
         self.columns.iter().try_for_each(|(family, _)| schema.family(family).map(drop))?;
-        let Range { start, end } = self.time;
+        let is_wrong = |time: &&Range<i64>| time.start < 0 || time.end < time.start;
+        let wrong_time = self.family_times.iter().map(|(_, time)| time).chain([&self.time]).find(is_wrong);
         Err(Error::Invalid(match () {
-            _ if start < 0 || end < start => {
+            _ if let Some(Range { start, end }) = wrong_time => {
                 format!("the time range [{start}, {end}) must not be negative, or end before it starts")
             }
             _ if self.versions == 0 => "VERSIONS must be at least 1".into(),
@@ -70,12 +91,23 @@ pub struct Scan {
     pub selection: Selection,
     /// Whether the blocks that it reads may displace others from the cache.
     pub fills_cache: bool,
+    /// Lets a row that takes more bytes than this come in parts (see [`Row::is_cut`](crate::Row::is_cut)), unless the
+    /// filter needs whole rows. A whole row may have 1 GiB.
+    pub part_size: Option<usize>,
 }
 
 impl Default for Scan {
     fn default() -> Self {
         let (start, stop) = (Bound::Unbounded, Bound::Unbounded);
-        Self { start, stop, is_reversed: false, limit: None, selection: Selection::default(), fills_cache: true }
+        Self {
+            start,
+            stop,
+            is_reversed: false,
+            limit: None,
+            selection: Selection::default(),
+            fills_cache: true,
+            part_size: None,
+        }
     }
 }
 

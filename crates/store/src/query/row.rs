@@ -12,6 +12,7 @@ pub struct Row {
     bytes: Vec<u8>,
     key_len: usize,
     entries: Vec<Entry>,
+    pub(super) is_cut: bool,
     pub(super) spare: Spare,
 }
 
@@ -54,6 +55,18 @@ impl Row {
         self.entries.is_empty()
     }
 
+    /// Whether the scan may give more cells of this row next. See [`Scan::part_size`](crate::Scan::part_size).
+    #[inline]
+    pub fn is_cut(&self) -> bool {
+        self.is_cut
+    }
+
+    /// About how many bytes it holds.
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.bytes.len() + self.entries.len() * size_of::<Entry>()
+    }
+
     /// Its key, which is empty if it has no cells.
     #[inline]
     pub fn key(&self) -> &[u8] {
@@ -84,12 +97,13 @@ impl Row {
     #[inline]
     pub fn clear(&mut self) {
         self.entries.clear();
+        self.is_cut = false;
     }
 
     /// Makes it an empty row with this key.
     #[inline(always)]
     pub(super) fn begin(&mut self, key: &[u8]) {
-        self.entries.clear();
+        self.clear();
         self.bytes.clear();
         self.bytes.extend_from_slice(key);
         self.key_len = key.len();

@@ -58,7 +58,7 @@ fn a_bad_request_changes_nothing() {
         (table.write(Batch::new().put(b"r", b"f", &vec![0; 5 << 20], None, b"")), "a qualifier has at most"),
         (write(b"r", b"g", None), "no family g"),
         (write(b"r", b"f", Some(-1)), "cannot be negative"),
-        (table.adopt(&[("f".into(), disk.path("/junk"))]), "/junk"),
+        (table.adopt(&[("f".into(), disk.path("/junk"))], howdah_store::Custody::Lent), "/junk"),
         (create("t", Family::new("f"), &[]), "exists already"),
         (create("../up", Family::new("f"), &[]), "not a legal table name"),
         (create("none:u", Family::new("f"), &[]), "no namespace none"),

@@ -30,7 +30,7 @@ fn step(disk: &MemoryFs, stores: &[Embedded], n: usize) -> Result<()> {
             .map(drop),
         9 => store.take_snapshot(t, "early"),
         12 => store.table(t)?.write(Batch::new().delete(b"row 3", Deletion::Row, Some(100))),
-        14 => store.table(t)?.adopt(&[("g".into(), disk.path("/bulk"))]),
+        14 => store.table(t)?.adopt(&[("g".into(), disk.path("/bulk"))], howdah_store::Custody::Lent),
         18 => store.table(t)?.major_compact(),
         20 => store.alter_table(schema(&["f", "g", "h"])),
         22 => store.clone_snapshot("early", &name("copy")),

@@ -137,7 +137,7 @@ fn random_operations_agree_with_a_map() {
                         path.write(&random_file(rng, family, &mut model)).unwrap();
                         (family.into(), path)
                     });
-                    table.adopt(&files.collect::<Vec<_>>()).unwrap();
+                    table.adopt(&files.collect::<Vec<_>>(), howdah_store::Custody::Lent).unwrap();
                 }
                 8..30 => {
                     let (row, mut found) = (row(rng), Row::new());
@@ -159,6 +159,7 @@ fn random_operations_agree_with_a_map() {
                         is_reversed,
                         selection: all_versions(),
                         fills_cache: rng.bool(),
+                        part_size: None,
                         limit: None,
                     };
                     assert_eq!(scan(&**table, &request).unwrap(), rows.concat(), "seed {seed}, step {step}");

@@ -71,8 +71,10 @@ impl Table {
     fn scan_within(&self, moves: usize, scan: &Scan) -> Result<Vec<Stored>> {
         let mut scanner = RowScanner::new(self.cursor(moves), scan, &self.schema, NOW)?;
         let (mut row, mut cells) = (Row::new(), Vec::new());
+        let mut was_cut = false;
         while scanner.next(&mut row)? {
-            assert!(!row.is_empty() && cells.last().is_none_or(|last: &Stored| last.row != row.key()));
+            assert!(!row.is_empty() && (was_cut || cells.last().is_none_or(|last: &Stored| last.row != row.key())));
+            was_cut = row.is_cut();
             cells.extend(row.cells().map(Stored::new));
         }
         assert!(row.is_empty() && !scanner.next(&mut row)?);
@@ -84,7 +86,10 @@ impl Table {
     }
 
     fn scan(&self, scan: &Scan) -> Vec<Stored> {
-        self.scan_within(usize::MAX, scan).unwrap()
+        let whole = self.scan_within(usize::MAX, scan).unwrap();
+        let in_parts = Scan { part_size: Some(whole.len() % 3 * 100), ..scan.clone() };
+        assert!(self.scan_within(usize::MAX, &in_parts).unwrap() == whole, "{in_parts:?}");
+        whole
     }
 
     fn compacted(&self, drops_markers: bool) -> Self {

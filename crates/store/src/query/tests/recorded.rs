@@ -82,6 +82,7 @@ fn selection([columns, time, versions, filter, extra]: [&str; 5], is_raw: bool) 
         versions: parse(versions),
         filter,
         is_raw,
+        ..Selection::default()
     }
 }
 
