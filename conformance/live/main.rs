@@ -7,9 +7,15 @@ mod hadoop;
 mod hbase;
 mod hdfs;
 mod hfile;
+mod java;
+mod java_runner;
+mod remote;
 mod resident;
 #[path = "../rig/mod.rs"]
 mod rig;
+mod rpc;
+mod tables;
+mod thrift;
 mod tools;
 
 use std::{env, fs};

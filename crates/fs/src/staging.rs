@@ -11,10 +11,11 @@
 //! The staging folder's name depends only on the target, so the next run finds a dead run's leftovers without a search.
 //! Only the holder of its lock fills, moves or deletes it. On NFS, a lock on a folder holds only within one machine.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::ErrorKind;
 
 use crate::error::is_absent;
-use crate::{Error, Kind, Lock, Path, Result};
+use crate::{Error, Kind, Lock, Path, Result, in_parallel};
 
 const SUFFIX: &str = ".howdah-staging";
 /// A longer target name is shortened, to stay within the tightest common limit on names (143 bytes on eCryptfs).
@@ -68,6 +69,15 @@ impl Staging {
         Err(Error::plain(ErrorKind::ResourceBusy, message))
     }
 
+    /// Starts on a folder in `parent` that is never to be published, and removes those that dead processes left there.
+    pub fn temporary(parent: &Path) -> Result<Staging> {
+        let staging = Staging::begin(&parent.join(&format!("{:016x}", RandomState::new().hash_one(()))))?;
+        for entry in parent.entries()?.iter().filter(|entry| entry.name.ends_with(SUFFIX)) {
+            remove_if_abandoned(&parent.join(&entry.name))?;
+        }
+        Ok(staging)
+    }
+
     /// Removes what a dead process left of its work on `target`. A live one's work is not touched.
     pub fn reclaim(target: &Path) -> Result<()> {
         remove_if_abandoned(&staging_path(target)).map(drop)
@@ -78,12 +88,18 @@ impl Staging {
         &self.path
     }
 
+    /// Syncs every file in the folder, for a caller whose files another program wrote.
+    pub fn sync_files(&self) -> Result<()> {
+        let sync = |file: &mut Path| file.append()?.sync().map_err(|cause| Error::new("sync", &*file, cause));
+        in_parallel(&mut contents(&self.path)?.1, sync).into_iter().collect()
+    }
+
     /// Publishes the folder durably. The caller must have synced the files in it.
     ///
     /// After an error the target is absent, unless the file system also refused to undo the rename. Then the target
     /// is whole, and the error says so.
     pub fn commit(mut self) -> Result<()> {
-        sync_folders(&self.path)?;
+        contents(&self.path)?.0.iter().try_for_each(Path::sync_dir)?;
         self.path.rename(&self.target).map_err(|e| match e.kind() {
             ErrorKind::AlreadyExists => already_exists(&self.target),
             _ => e,
@@ -136,18 +152,21 @@ fn remove_if_abandoned(path: &Path) -> Result<bool> {
     }
 }
 
-fn sync_folders(top: &Path) -> Result<()> {
-    let mut pending = vec![top.clone()];
+/// A folder with all folders in it, and all their files.
+fn contents(top: &Path) -> Result<(Vec<Path>, Vec<Path>)> {
+    let (mut pending, mut folders, mut files) = (vec![top.clone()], Vec::new(), Vec::new());
     while let Some(folder) = pending.pop() {
         for entry in folder.entries()?.into_iter().filter(|entry| !entry.is_link) {
             let path = folder.join(&entry.name);
-            if entry.metadata.map_err(|cause| Error::new("access", &path, cause))?.kind == Kind::Dir {
-                pending.push(path);
+            match entry.metadata.map_err(|cause| Error::new("access", &path, cause))?.kind {
+                Kind::Dir => pending.push(path),
+                Kind::File => files.push(path),
+                _ => {}
             }
         }
-        folder.sync_dir()?;
+        folders.push(folder);
     }
-    Ok(())
+    Ok((folders, files))
 }
 
 fn refuse_existing(target: &Path) -> Result<()> {

@@ -50,6 +50,14 @@ impl Statistics {
         }
     }
 
+    /// Counts puts that have the last cell's timestamp, and no tags.
+    #[inline]
+    pub fn add_alike(&mut self, cells: usize, key_bytes: usize, value_bytes: usize) {
+        self.cells += cells as u64;
+        self.key_bytes += key_bytes as u64;
+        self.value_bytes += value_bytes as u64;
+    }
+
     pub fn describe(&self, file: &mut FileInfo, has_tags: bool) {
         let average = |bytes: u64| (bytes.checked_div(self.cells).unwrap_or(0) as u32).to_be_bytes();
         file.add("hfile.AVG_KEY_LEN", average(self.key_bytes));

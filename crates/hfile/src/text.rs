@@ -17,6 +17,23 @@ impl Display for Escaped<'_> {
     }
 }
 
+/// Turns each `\xNN` into its byte, which undoes [`Escaped`].
+pub fn unescape(mut text: &[u8]) -> Vec<u8> {
+    let digit = |byte: &u8| char::from(*byte).to_digit(16);
+    let mut bytes = Vec::with_capacity(text.len());
+    loop {
+        let byte;
+        (byte, text) = match text {
+            [b'\\', b'x', high, low, rest @ ..] if let (Some(high), Some(low)) = (digit(high), digit(low)) => {
+                ((high * 16 + low) as u8, rest)
+            }
+            [byte, rest @ ..] => (*byte, rest),
+            [] => return bytes,
+        };
+        bytes.push(byte);
+    }
+}
+
 impl Display for CellKind {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         fmt::Debug::fmt(self, f)

@@ -1,6 +1,7 @@
 //! Writing a file of version 3.
 
 use std::io::Write;
+use std::ops::Range;
 
 use crate::bloom::FilterWriter;
 use crate::encoding::{Encoder, Step};
@@ -9,7 +10,9 @@ use crate::index::IndexWriter;
 use crate::prefix::compare;
 use crate::statistics::Statistics;
 use crate::trailer::COMPARATOR;
-use crate::{Bloom, Cell, CellKind, Compression, Encoding, Error, FileInfo, Key, Result, Summary, Trailer, info};
+use crate::{
+    Bloom, Cell, CellKind, Columns, Compression, Encoding, Error, FileInfo, Key, Result, Summary, Trailer, info,
+};
 
 /// The largest [`block_size`](WriterOptions::block_size), as in HBase.
 pub const MAX_BLOCK_SIZE: usize = 16 << 20;
@@ -147,6 +150,34 @@ impl<W: Write> Writer<W> {
         (self.last.timestamp, self.last.kind) = (key.timestamp, key.kind);
         self.statistics.add(cell);
         Ok(())
+    }
+
+    /// Adds a put for each of the columns that has a value, in a fraction of the time that [`append`](Self::append)
+    /// would take. Each of `values` is a place in `text`, which is best followed by 16 bytes more. Returns the number
+    /// of cells.
+    #[inline]
+    pub fn append_row(
+        &mut self,
+        row: &[u8],
+        timestamp: i64,
+        columns: &Columns,
+        text: &[u8],
+        values: &[Option<Range<usize>>],
+    ) -> Result<u64> {
+        let (before, mut rest) = (self.statistics.cells, &columns.columns[..]);
+        while let Some(column) = rest.split_off_first() {
+            let Some(Some(value)) = values.get(column.value) else { continue };
+            let key =
+                Key { row, family: &columns.family, qualifier: column.qualifier(), timestamp, kind: CellKind::Put };
+            self.append(&Cell { key, value: &text[value.clone()], tags: &[] })?;
+            let (limit, out) = (self.options.block_size, &mut self.frames.buffer);
+            let added = self.encoder.next_columns(&key, &mut rest, text, values, limit, out);
+            if let Some(last) = added.last {
+                last.qualifier().clone_into(&mut self.last.qualifier);
+                self.statistics.add_alike(added.cells, added.key_bytes, added.value_bytes);
+            }
+        }
+        Ok(self.statistics.cells - before)
     }
 
     /// About how many bytes the file has so far.

@@ -79,6 +79,12 @@ pub struct Counters {
     groups: BTreeMap<String, BTreeMap<String, i64>>,
 }
 
+impl From<BTreeMap<String, BTreeMap<String, i64>>> for Counters {
+    fn from(groups: BTreeMap<String, BTreeMap<String, i64>>) -> Self {
+        Self { groups }
+    }
+}
+
 impl Counters {
     /// A counter's total, or 0 if nothing added to it.
     pub fn get(&self, group: &str, name: &str) -> i64 {

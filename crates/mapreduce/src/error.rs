@@ -95,6 +95,11 @@ impl Error {
         self
     }
 
+    /// For an error from before any task ran: a refusal, unless it is more particular already.
+    pub fn into_refusal(self) -> Self {
+        if self.kind() == ErrorKind::Failed { self.with_kind(ErrorKind::Refused) } else { self }
+    }
+
     /// Puts a place, such as a file's name, before the message.
     pub fn at(mut self, place: impl fmt::Display) -> Self {
         self.0.message = format!("{place}: {}", self.0.message);

@@ -14,6 +14,7 @@
 //! | [`job`] | Describes a [`Job`] in terms of [`Mapper`]s, [`Reducer`]s and closures |
 //! | [`input`], [`output`] | Formats: from files to splits to records, and from records to part files |
 //! | [`writable`], [`scan`] | The types of keys and values; quick ways to cut text |
+//! | [`external`] | The shuffle and the record of a job whose tasks another process runs |
 //! | `execute` | Plans a job, and runs its tasks on threads or in processes |
 //! | `shuffle` | Sorts and groups records within the memory budget |
 
@@ -21,6 +22,7 @@ mod context;
 mod counters;
 mod error;
 mod execute;
+pub mod external;
 pub mod input;
 pub mod job;
 mod mapper;
@@ -55,7 +57,7 @@ pub mod prelude {
         TextInputFormat, WholeFileInputFormat,
     };
     pub use crate::output::{
-        ConfiguredOutputFormat, SequenceFileOutputFormat, TextOutputFormat, WholeFileOutputFormat,
+        ConfiguredOutputFormat, NullOutputFormat, SequenceFileOutputFormat, TextOutputFormat, WholeFileOutputFormat,
     };
     pub use crate::scan::{decimal, fields, integer, lines, words};
     pub use crate::{

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use howdah_fs::Path;
+use howdah_fs::{Path, Writer};
 
 use crate::counters::Tally;
 use crate::execute::Runtime;
 use crate::input::Split;
-use crate::{JobConf, Result};
+use crate::output::cannot_write;
+use crate::{Counter, JobConf, Result};
 
 /// The running task: its job's configuration, its number, its input and its counters.
 pub struct Task {
@@ -54,6 +55,13 @@ impl Task {
     /// [`Path::write`], or sync them, under names that no other task uses.
     pub fn output_folder(&self) -> &Path {
         &self.runtime.output
+    }
+
+    /// Takes a finished file of the [output folder](Self::output_folder), to count its bytes and to sync it later with
+    /// the others.
+    pub fn add_output_file(&mut self, file: Box<dyn Writer>, len: u64) -> Result<()> {
+        self.tally.add(Counter::BytesWritten, len);
+        self.runtime.sync_soon(file).map_err(cannot_write)
     }
 
     /// Adds to one of the job's own counters.

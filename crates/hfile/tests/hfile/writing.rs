@@ -1,11 +1,12 @@
 //! What is written is read back, and what cannot be written is refused.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use fastrand::Rng;
 use howdah_hfile::{
-    Bloom, Cell, CellKind, Compression, Encoding, Key, MAX_QUALIFIER, MAX_ROW, MAX_TAGS, MAX_VALUE, ReadBuffer,
-    RowProbe, Writer, WriterOptions,
+    Bloom, Cell, CellKind, Columns, Compression, Encoding, Key, MAX_QUALIFIER, MAX_ROW, MAX_TAGS, MAX_VALUE,
+    ReadBuffer, RowProbe, Writer, WriterOptions,
 };
 
 use crate::{open, sample};
@@ -127,4 +128,47 @@ fn a_file_cannot_be_finished_after_a_write_failed() {
     writer.append(&put(b"a", &[0; 300_000])).unwrap();
     assert!(!writer.append(&put(b"b", b"")).unwrap_err().is_damage());
     assert!(writer.append(&put(b"c", b"")).is_err() && writer.finish().is_err());
+}
+
+#[test]
+fn a_row_at_once_is_the_same_as_its_cells_one_by_one() {
+    for seed in 0..200 {
+        let rng = &mut Rng::with_seed(seed);
+        let bytes = |rng: &mut Rng| {
+            let longest = rng.choice([2, 2, 20, 200]).unwrap();
+            Vec::from_iter((0..rng.usize(..=longest)).map(|_| rng.u8(..2)))
+        };
+        let options = WriterOptions {
+            encoding: rng.choice([Encoding::None, Encoding::FastDiff, Encoding::FastDiff]).unwrap(),
+            block_size: rng.choice([0, 300, 4 << 10]).unwrap(),
+            has_tags: rng.bool(),
+            ..WriterOptions::default()
+        };
+        let qualifiers: BTreeSet<_> = (0..rng.usize(1..12)).map(|_| bytes(rng)).collect();
+        let rows: BTreeSet<_> = (0..30).map(|_| [&[7], &bytes(rng)[..]].concat()).collect();
+        let columns = Columns::new(b"f", qualifiers.iter().map(Vec::as_slice).zip(0..).collect::<Vec<_>>()).unwrap();
+        let [mut at_once, mut one_by_one] = [0, 1].map(|_| Writer::new(Vec::new(), &options).unwrap());
+        for row in &rows {
+            let (mut text, timestamp) = (Vec::new(), rng.i64(..).unsigned_abs() as i64 >> rng.u32(1..64));
+            let mut value = |rng: &mut Rng| {
+                let start = text.len();
+                text.extend(bytes(rng));
+                (rng.u8(..4) > 0).then_some(start..text.len())
+            };
+            let values: Vec<_> = (0..rng.usize(..=qualifiers.len())).map(|_| value(rng)).collect();
+            let cells = at_once.append_row(row, timestamp, &columns, &text, &values).unwrap();
+            assert_eq!(cells as usize, values.iter().flatten().count());
+            for (qualifier, value) in qualifiers.iter().zip(values).filter_map(|(name, value)| Some((name, value?))) {
+                let key = Key { row, family: b"f", qualifier, timestamp, kind: CellKind::Put };
+                one_by_one.append(&Cell { key, value: &text[value], tags: b"" }).unwrap();
+            }
+        }
+        let [at_once, one_by_one] = [at_once, one_by_one].map(|writer| open(&writer.finish().unwrap().0).unwrap());
+        at_once.verify().unwrap();
+        assert_eq!(at_once.info(), one_by_one.info(), "seed {seed}");
+        for (ours, plain) in at_once.blocks().zip(one_by_one.blocks()) {
+            assert!(ours.unwrap().1.cells().eq(plain.unwrap().1.cells()), "seed {seed}");
+        }
+        assert_eq!(at_once.summary().cells, one_by_one.summary().cells);
+    }
 }

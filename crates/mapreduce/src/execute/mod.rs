@@ -30,7 +30,7 @@ pub use timer::{TaskKind, TaskTime};
 
 use crate::error::guard;
 use crate::output::cannot_write;
-use crate::{Counter, Error, ErrorKind, Job, Result};
+use crate::{Counter, Error, Job, Result};
 use map::Destination;
 use plan::Plan;
 
@@ -38,16 +38,14 @@ const EXECUTOR: &str = "howdah.executor";
 
 /// Runs the job that `make` builds, up to the point where its output folder only has to be published.
 pub(crate) fn execute(runtime: &Arc<Runtime>, make: impl FnOnce() -> Result<Job>) -> Result<()> {
-    let refusal =
-        |error: Error| if error.kind() == ErrorKind::Failed { error.with_kind(ErrorKind::Refused) } else { error };
-    let in_processes = uses_processes(runtime).map_err(refusal)?;
-    let job = guard(make).map_err(refusal)?;
+    let in_processes = uses_processes(runtime).map_err(Error::into_refusal)?;
+    let job = guard(make).map_err(Error::into_refusal)?;
     let (mut plan, layout) = guard(|| {
         let reducers = job.reducers(&runtime.conf)?;
         let layout = job.layout(&runtime.conf, reducers)?;
         Ok((Plan::new(runtime, &job, reducers, in_processes)?, layout))
     })
-    .map_err(refusal)?;
+    .map_err(Error::into_refusal)?;
     plan.boundaries = sample::boundaries(runtime, &job, &plan)?;
     start_counters(runtime, &plan);
 

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use super::{Phase, Runtime, TaskKind, attempts};
 use crate::context::Target;
 use crate::error::guard;
-use crate::job::Reduction;
+use crate::job::{Reach, Reduction};
 use crate::output::{AnyLayout, PartFile, PartWriter};
 use crate::reducer::Role;
 use crate::shuffle::{KeyRange, Store};
@@ -34,7 +34,11 @@ pub fn run(
 ) -> Result<()> {
     let sorted = store.seal(&KeyRange::partitions(parts.clone(), store.partitions()))?;
     runtime.progress.begin(Phase::Reduce, Some(sorted.bytes()));
-    let boundaries = if reduction.is_stateless { sorted.boundaries() } else { Vec::new() };
+    let boundaries = match &reduction.reach {
+        Reach::Any => sorted.boundaries(),
+        Reach::Range(ranges) => evenly(sorted.boundaries(), ranges(sorted.bytes(), runtime.threads)),
+        Reach::Whole => Vec::new(),
+    };
 
     let new_part = |partition, attempt| {
         PartFile::new(runtime, layout, TaskKind::Reduce, partition, parts.len(), attempt).map(Arc::new)
@@ -70,7 +74,7 @@ pub fn run(
     };
     runtime.on_all_threads(|_| {
         while let Some(unit) = next_unit()? {
-            if job.isolates_tasks && !reduction.is_stateless {
+            if job.isolates_tasks && matches!(reduction.reach, Reach::Whole) {
                 attempts::retry(runtime, TaskKind::Reduce, |attempt| guard(|| reduce(&unit, attempt)))?;
             } else {
                 reduce(&unit, 0)?;
@@ -79,4 +83,11 @@ pub fn run(
         Ok(())
     })?;
     sorted.discard()
+}
+
+/// Those of the boundaries between equal ranges that leave at most so many.
+fn evenly(boundaries: Vec<Vec<u8>>, most: usize) -> Vec<Vec<u8>> {
+    let all = boundaries.len() + 1;
+    let kept = most.clamp(1, all);
+    (1..kept).map(|range| boundaries[range * all / kept - 1].clone()).collect()
 }

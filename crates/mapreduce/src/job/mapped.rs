@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::{Job, JobInput, Reduced, closures, make_layout};
+use super::{Job, JobInput, Reach, Reduced, closures, make_layout};
 use crate::output::OutputFormat;
 use crate::reducer::Reduce;
 use crate::shuffle::{self, Fold, Rules};
@@ -90,7 +90,7 @@ impl<K: Key, V: Writable> Mapped<K, V> {
         reduce: impl Fn(Ref<K>, Values<K, V>, &mut Context<KOut, VOut>) -> Result<()> + Send + Sync + 'static,
     ) -> Reduced<K, V, KOut, VOut> {
         let reduce = Arc::new(reduce);
-        self.reduced(Box::new(move || closures::Reduce::<_, K, V, KOut, VOut>(reduce.clone(), PhantomData)), true)
+        self.reduced(Box::new(move || closures::Reduce::<_, K, V, KOut, VOut>(reduce.clone(), PhantomData)), Reach::Any)
     }
 
     /// Gives each partition to a new [`Reducer`], which `new` makes.
@@ -98,7 +98,21 @@ impl<K: Key, V: Writable> Mapped<K, V> {
     where
         R: Reducer<KeyIn = K, ValueIn = V>,
     {
-        self.reduced(Box::new(new), false)
+        self.reduced(Box::new(new), Reach::Whole)
+    }
+
+    /// Cuts the keys into ranges of about equal size once the maps are done, and gives each to a new [`Reducer`]. That
+    /// suits a reducer that writes sorted files of its own. `ranges` says how many there are at most, given the bytes
+    /// in the shuffle and the number of threads. A range also ends where a partition does.
+    pub fn range_reducer<R>(
+        self,
+        ranges: impl Fn(u64, usize) -> usize + Send + Sync + 'static,
+        new: impl Fn() -> R + Send + Sync + 'static,
+    ) -> Reduced<K, V, R::KeyOut, R::ValueOut>
+    where
+        R: Reducer<KeyIn = K, ValueIn = V>,
+    {
+        self.reduced(Box::new(new), Reach::Range(Box::new(ranges)))
     }
 
     /// Writes the records sorted by key, and otherwise as they are: Hadoop's identity reducer.
@@ -150,8 +164,8 @@ impl<K: Key, V: Writable> Mapped<K, V> {
         Job { inputs: self.inputs, reduction: None, map_layout: make_layout(Box::new(format)), isolates_tasks: false }
     }
 
-    fn reduced<KOut, VOut>(self, reducer: Box<dyn Reduce>, is_stateless: bool) -> Reduced<K, V, KOut, VOut> {
-        Reduced { inputs: self.inputs, rules: self.rules, reducer, is_stateless, types: PhantomData }
+    fn reduced<KOut, VOut>(self, reducer: Box<dyn Reduce>, reach: Reach) -> Reduced<K, V, KOut, VOut> {
+        Reduced { inputs: self.inputs, rules: self.rules, reducer, reach, types: PhantomData }
     }
 }
 

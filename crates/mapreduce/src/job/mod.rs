@@ -51,8 +51,17 @@ pub(crate) struct JobInput {
 pub(crate) struct Reduction {
     pub rules: Rules,
     pub reducer: Box<dyn Reduce>,
-    pub is_stateless: bool,
+    pub reach: Reach,
     layout: MakeLayout,
+}
+
+/// How much of a partition one reducer is given.
+pub(crate) enum Reach {
+    /// Any range of its keys.
+    Any,
+    /// One of as many ranges as this function wants for the shuffle's bytes and the threads.
+    Range(Box<dyn Fn(u64, usize) -> usize + Send + Sync>),
+    Whole,
 }
 
 type MakeLayout = Box<dyn Fn(&JobConf) -> Result<Arc<dyn AnyLayout>> + Send + Sync>;
@@ -123,6 +132,15 @@ impl<F: InputFormat> Input<F> {
         self.with_mapper(new, false)
     }
 
+    /// Like [`map`](Self::map), for code that needs buffers of its own. Each thread gives any pieces of one split to
+    /// a [`Mapper`] that `new` makes, and calls neither its set-up nor its clean-up.
+    pub fn piece_mapper<M>(self, new: impl Fn() -> M + Send + Sync + 'static) -> Mapped<M::KeyOut, M::ValueOut>
+    where
+        M: Mapper<KeyIn = KeyOf<F>, ValueIn = ValueOf<F>>,
+    {
+        self.with_mapper(new, true)
+    }
+
     /// Passes the records on as they are.
     pub fn identity(self) -> Mapped<KeyOf<F>, ValueOf<F>>
     where
@@ -150,14 +168,14 @@ pub struct Reduced<K, V, KOut, VOut> {
     inputs: Vec<JobInput>,
     rules: Rules,
     reducer: Box<dyn Reduce>,
-    is_stateless: bool,
+    reach: Reach,
     types: PhantomData<(K, V, KOut, VOut)>,
 }
 
 impl<K: Key, V: Writable, KOut: Key, VOut: Writable> Reduced<K, V, KOut, VOut> {
     /// Writes the reducers' records in this format.
     pub fn output(self, format: impl OutputFormat<KOut, VOut>) -> Job {
-        let Self { inputs, rules, reducer, is_stateless, .. } = self;
+        let Self { inputs, rules, reducer, reach, .. } = self;
         let map_layout = format.retyped::<K, V>().map(make_layout).unwrap_or_else(|| {
             let types = type_name::<(K, V)>();
             Box::new(move |_| {
@@ -166,7 +184,7 @@ impl<K: Key, V: Writable, KOut: Key, VOut: Writable> Reduced<K, V, KOut, VOut> {
         });
         Job {
             inputs,
-            reduction: Some(Reduction { rules, reducer, is_stateless, layout: make_layout(Box::new(format)) }),
+            reduction: Some(Reduction { rules, reducer, reach, layout: make_layout(Box::new(format)) }),
             map_layout,
             isolates_tasks: false,
         }

@@ -5,12 +5,14 @@
 //! | [`TextOutputFormat`] | a line for each record: key, tab, value |
 //! | [`SequenceFileOutputFormat`] | a SequenceFile: plain, record-compressed or block-compressed |
 //! | [`WholeFileOutputFormat`] | a file for each record, named by its key |
+//! | [`NullOutputFormat`] | nothing |
 //! | [`ConfiguredOutputFormat`] | text, or what `mapreduce.job.outputformat.class` names |
 //!
 //! Many threads write one part file. Each has its own [`Encoder`], whose chunks are compressed by that thread and
 //! then joined in order.
 
 mod configured;
+mod null;
 mod part_file;
 mod part_writer;
 mod sequence;
@@ -23,6 +25,7 @@ use howdah_fs::Path;
 use howdah_fs::codec::Codec;
 
 pub use configured::ConfiguredOutputFormat;
+pub use null::NullOutputFormat;
 pub(crate) use part_file::{PartFile, cannot_write};
 pub(crate) use part_writer::{Chunks, PartWriter};
 pub use sequence::SequenceFileOutputFormat;

@@ -4,14 +4,14 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use howdah_conf::Configuration;
+use howdah_conf::{Configuration, Home};
 use howdah_fs::{MemoryFs, Path, Resolver, Staging, split_list};
 use parking_lot::Mutex;
 
 use super::signals::Signals;
 use super::{Program, Report};
 use crate::execute::{Resources, Runtime, execute};
-use crate::{Error, JobConf, Progress, Result};
+use crate::{Counters, Error, JobConf, Progress, Result};
 
 /// How often observers hear of progress.
 const TICK: Duration = Duration::from_millis(100);
@@ -65,6 +65,11 @@ impl<'p> Driver<'p> {
         self.observers.lock().push(Box::new(observer));
     }
 
+    /// Writes whole lines to the log, as a task can.
+    pub fn log(&self, lines: &[u8]) {
+        self.observers.lock().iter_mut().for_each(|observer| observer.task_log(lines));
+    }
+
     /// The program's configuration, with its generic options.
     pub fn conf(&self) -> &Configuration {
         &self.conf
@@ -110,18 +115,63 @@ impl<'p> Driver<'p> {
         Ok(Intermediate(begin().map_err(Error::refused)?))
     }
 
+    /// A folder for files that are of no use after the command: in `howdah.scratch.dir`, or else in Howdah's home.
+    pub fn scratch(&self) -> Result<Intermediate> {
+        let begin = || -> Result<_> {
+            let parent = match self.conf.get("howdah.scratch.dir")? {
+                Some(folder) => self.files.resolve(&folder)?,
+                None if self.is_in_memory => self.files.resolve("/scratch")?,
+                None => Path::on_disk(&Home::locate()?.folder("scratch")?)?,
+            };
+            Ok(Staging::temporary(&parent)?)
+        };
+        begin().map(Intermediate).map_err(Error::refused)
+    }
+
     /// Runs a job to its end. Its output folder appears whole and synced if it succeeds, and not at all otherwise.
     pub fn run(&self, job: &JobConf) -> Result<Report> {
-        let mut report = Report::new(job);
-        let result = self.signals.deferred(|| self.attempt(job, &mut report));
+        self.run_checked(job, |_, _| Ok(()))
+    }
+
+    /// Like [`run`](Self::run), but `check` sees the finished files and the counters before they are published. If it
+    /// fails, so does the job.
+    pub fn run_checked(&self, job: &JobConf, check: impl FnOnce(&Path, &Counters) -> Result<()>) -> Result<Report> {
+        let commit = |staging: Staging, counters: &Counters| {
+            check(staging.path(), counters)?;
+            Ok(staging.commit()?)
+        };
+        self.run_reporting(job, Report::new(job), || Ok(Staging::begin(&job.output()?)?), commit)
+    }
+
+    /// Runs a job whose result is no folder, but what `destination` names to the user. It writes to a
+    /// [scratch](Self::scratch) folder, and succeeds if `commit` does, which gets those files, synced, and the counters.
+    pub fn run_into(
+        &self,
+        job: &JobConf,
+        destination: &str,
+        commit: impl FnOnce(&Path, &Counters) -> Result<()>,
+    ) -> Result<Report> {
+        let report = Report { output: destination.into(), ..Report::new(job) };
+        self.run_reporting(job, report, || Ok(self.scratch()?.0), |staging, counters| commit(staging.path(), counters))
+    }
+
+    fn run_reporting(
+        &self,
+        job: &JobConf,
+        mut report: Report,
+        begin: impl FnOnce() -> Result<Staging>,
+        commit: impl FnOnce(Staging, &Counters) -> Result<()>,
+    ) -> Result<Report> {
+        let result = self.signals.deferred(|| commit(self.attempt(job, begin, &mut report)?, &report.counters));
         self.finish(&mut report, &result);
         result.map(|()| report)
     }
 
-    fn attempt(&self, job: &JobConf, report: &mut Report) -> Result<()> {
+    /// Runs the tasks, and returns the folder that they wrote to.
+    fn attempt(&self, job: &JobConf, begin: impl FnOnce() -> Result<Staging>, report: &mut Report) -> Result<Staging> {
         let prepare = || -> Result<_> {
             let conf = job.for_tasks(self.is_in_memory.then(|| self.files.clone()))?;
-            Ok((Resources::of(&conf)?, Staging::begin(&conf.output()?)?, conf))
+            Ok((Resources::of(&conf)?, begin()?, conf))
         };
         let (resources, staging, conf) = prepare().map_err(Error::refused)?;
         (report.threads, report.memory) = (resources.threads, resources.memory);
@@ -142,7 +192,7 @@ impl<'p> Driver<'p> {
         });
         (report.counters, report.tasks) = (runtime.counters.lock().clone(), runtime.take_task_times());
         result?;
-        Ok(staging.into_inner().ok_or_else(Error::interrupted)?.commit()?)
+        staging.into_inner().ok_or_else(Error::interrupted)
     }
 
     /// Reports progress until the job ends. If it was interrupted and does not end, cleans up and ends the process.
@@ -166,12 +216,12 @@ impl<'p> Driver<'p> {
     }
 }
 
-/// A hidden folder for the outputs of a chain's earlier jobs. It is removed when this is dropped, or by the next run
+/// A hidden folder, as for the outputs of a chain's earlier jobs. It is removed when this is dropped, or by the next run
 /// if the process is killed.
 pub struct Intermediate(Staging);
 
 impl Intermediate {
-    /// A place in it for one job's output.
+    /// A place in it, as for one job's output.
     pub fn folder(&self, name: &str) -> Path {
         self.0.path().join(name)
     }

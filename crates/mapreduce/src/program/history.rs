@@ -78,7 +78,7 @@ fn settle(folder: &Path, running: &Path) -> Result<()> {
 
 /// Records each job in the home. A job runs even if it cannot be recorded.
 #[derive(Default)]
-pub(super) struct Recorder {
+pub(crate) struct Recorder {
     running: Option<(PathBuf, File)>,
     has_warned: bool,
 }

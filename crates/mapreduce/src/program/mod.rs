@@ -88,15 +88,31 @@ impl Program {
         style: Style,
         drive: impl FnOnce(&Driver, &[String]) -> Result<()>,
     ) -> Result<()> {
+        self.run_with(Configuration::load().map_err(Error::refused)?, args, style, drive)
+    }
+
+    /// Like [`run`](Self::run), with `conf` in place of Hadoop's configuration files.
+    pub fn run_with(
+        &self,
+        conf: Configuration,
+        args: &[String],
+        style: Style,
+        drive: impl FnOnce(&Driver, &[String]) -> Result<()>,
+    ) -> Result<()> {
         let signals = Signals::install()?;
-        let result = self.driver(args, style, signals.clone()).and_then(|(driver, args)| drive(&driver, &args));
+        let result = self.driver(conf, args, style, signals.clone()).and_then(|(driver, args)| drive(&driver, &args));
         signals.die_if_interrupted();
         result
     }
 
-    fn driver(&self, args: &[String], style: Style, signals: Signals) -> Result<(Driver<'_>, Vec<String>)> {
+    fn driver(
+        &self,
+        mut conf: Configuration,
+        args: &[String],
+        style: Style,
+        signals: Signals,
+    ) -> Result<(Driver<'_>, Vec<String>)> {
         let (json, args): (Vec<_>, Vec<_>) = args.iter().cloned().partition(|arg| arg == "--json");
-        let mut conf = Configuration::load().map_err(Error::refused)?;
         let args = GenericOptions::parse(&mut conf, &args).map_err(Error::refused)?;
         let mut driver = Driver::new(self, conf)?;
         driver.observe(history::Recorder::default());

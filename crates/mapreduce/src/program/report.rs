@@ -61,7 +61,7 @@ pub struct Report {
 impl Report {
     pub(super) const VERSION: u32 = 1;
 
-    pub(super) fn new(conf: &JobConf) -> Self {
+    pub(crate) fn new(conf: &JobConf) -> Self {
         static JOBS: AtomicU32 = AtomicU32::new(0);
         Self {
             version: Self::VERSION,
@@ -80,7 +80,7 @@ impl Report {
         }
     }
 
-    pub(super) fn end(&mut self, result: &Result<()>) {
+    pub(crate) fn end(&mut self, result: &Result<()>) {
         self.seconds = Timestamp::now().duration_since(self.started).as_secs_f64().max(0.0);
         self.error = result.as_ref().err().map(Error::to_string);
         self.state = match result.as_ref().map_err(Error::kind) {

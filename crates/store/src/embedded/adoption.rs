@@ -7,7 +7,7 @@ use std::io::ErrorKind;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
-use howdah_fs::Path;
+use howdah_fs::{Path, Staging};
 use howdah_hfile::Reader;
 
 use super::backup::copy;
@@ -22,10 +22,10 @@ pub struct Arrivals(Vec<Vec<Staged>>);
 
 /// Adds files as the table's newest cells.
 pub fn adopt(core: &Core, files: &[(String, Path)], custody: Custody) -> Result<()> {
-    let Some((folder, _claim)) = core.claim("adoption", true)? else { return Ok(()) };
     let view = core.latest()?;
     view.check_enabled()?;
-    let arrivals = Arrivals::stage(&view.manifest.schema, files, custody, &folder)?;
+    let staging = Staging::temporary(&core.folder.join("../adoption"))?;
+    let arrivals = Arrivals::stage(&view.manifest.schema, files, custody, staging.path())?;
     let mut locked = core.lock()?;
     locked.view.check_enabled()?;
     locked.change(|manifest, locked| {
