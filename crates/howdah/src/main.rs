@@ -7,6 +7,7 @@ mod jobs;
 mod link;
 mod output;
 mod places;
+mod serve;
 mod status;
 mod streaming;
 
@@ -61,6 +62,8 @@ enum Command {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         args: Vec<String>,
     },
+    /// Serve the tables to HBase's clients, with a status page
+    Serve(serve::Arguments),
     /// Make a folder into a HADOOP_HOME, with `hadoop`, `hdfs` and the other commands as links to Howdah
     #[command(after_help = "Example:\n  howdah link ~/hadoop && ~/hadoop/bin/hadoop fs -ls /")]
     Link {
@@ -102,6 +105,7 @@ fn run(program: &Program, cli: Cli) -> Result<ExitCode> {
         Command::Streaming { args } => streaming::streaming(program, &args, Style::Howdah),
         Command::Fs { args } => fs::run(&args),
         Command::Hbase { args } => hbase::run(None, &args),
+        Command::Serve(arguments) => serve::run(&arguments),
         Command::Link { dir } => link::link(&dir),
         Command::Status { json, job } => status::show(job.as_deref(), json),
     }

@@ -1,4 +1,4 @@
-//! The commands that prepare, start and stop Hadoop's daemons. Howdah has none.
+//! The commands that prepare, start and stop Hadoop's daemons. Howdah needs none.
 
 use std::io;
 use std::process::ExitCode;
@@ -14,7 +14,7 @@ use crate::output::print;
 /// Succeeds only if what the daemons would serve can be used.
 pub fn start(needs_files: bool) -> Result<ExitCode> {
     let mut text =
-        "Nothing to start: Howdah has no daemons, and each job runs in the command that starts it.\n".to_owned();
+        "Nothing to start: files and jobs need no daemons, and start-hbase.sh serves the tables.\n".to_owned();
     if needs_files {
         let root = Resolver::new(&Configuration::load()?)?.resolve("/")?;
         text += &format!("{} is ready. `howdah status` shows where it is kept.\n", root.uri());
@@ -23,7 +23,7 @@ pub fn start(needs_files: bool) -> Result<ExitCode> {
 }
 
 pub fn stop() -> Result<ExitCode> {
-    print("Nothing to stop: Howdah has no daemons.\n")
+    print("Nothing to stop: files and jobs need no daemons, and stop-hbase.sh stops the tables' server.\n")
 }
 
 /// `namenode -format`: binds the configured address to the embedded namespace, and empties that.

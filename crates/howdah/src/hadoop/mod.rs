@@ -23,14 +23,18 @@ pub const VERSION: &str = "3.4.2";
 
 pub fn run(program: &Program, name: Name, args: &[String]) -> Result<ExitCode> {
     let (folder, args) = shell_options(args)?;
-    // To `hbase`, `--config` names HBase's folder.
-    let (folder, hbase_folder) = if name.text == "hbase" { (None, folder) } else { (folder, None) };
+    // To HBase's commands, `--config` names HBase's folder.
+    let (folder, hbase_folder) = if name.is_hbase() { (None, folder) } else { (folder, None) };
     let folder = match folder.or_else(Configuration::folder) {
         None => own_configuration(CONF_FOLDER)?,
         folder => folder,
     };
     if let Some(folder) = folder {
         Configuration::choose_folder(path::absolute(folder)?);
+    }
+    if name.is_hbase() && name.is_script() {
+        hbase_folder.into_iter().for_each(hbase::choose_folder);
+        return crate::serve::script(name.text, args);
     }
     if name.text == "hbase" {
         return hbase::run(hbase_folder, args);

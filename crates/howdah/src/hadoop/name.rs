@@ -18,12 +18,16 @@ pub struct Name {
 }
 
 impl Name {
-    pub const ALL: [Name; 11] = [
+    pub const ALL: [Name; 15] = [
         Name { text: "hadoop" },
         Name { text: "hdfs" },
         Name { text: "mapred" },
         Name { text: "yarn" },
         Name { text: "hbase" },
+        Name { text: "start-hbase.sh" },
+        Name { text: "stop-hbase.sh" },
+        Name { text: "hbase-daemon.sh" },
+        Name { text: "hbase-daemons.sh" },
         Name { text: "start-all.sh" },
         Name { text: "start-dfs.sh" },
         Name { text: "start-yarn.sh" },
@@ -43,9 +47,14 @@ impl Name {
         self.text.ends_with(".sh")
     }
 
+    /// Whether it is one of HBase's.
+    pub fn is_hbase(self) -> bool {
+        self.text.contains("hbase")
+    }
+
     /// Its folder in an installation.
     pub fn folder(self) -> &'static str {
-        if self.is_script() { "sbin" } else { "bin" }
+        if self.is_script() && !self.is_hbase() { "sbin" } else { "bin" }
     }
 }
 

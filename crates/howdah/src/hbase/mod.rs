@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use howdah_mapreduce::{Error, Result};
 use howdah_shell::HBASE_VERSION;
 
-pub use self::settings::configuration;
+pub use self::settings::{choose_folder, configuration};
 use crate::output::print;
 
 const PACKAGE: &str = "org.apache.hadoop.hbase.";
@@ -22,6 +22,7 @@ usage: hbase [--config DIR] COMMAND
   shell     run HBase's shell
   hfile     print, verify or summarise HFiles
   backup    copy all tables to a folder, while they are in use
+  master    `master start` and `thrift start` run `howdah serve`
   version   print the version
 ";
 
@@ -37,6 +38,7 @@ pub fn run(folder: Option<PathBuf>, args: &[String]) -> Result<ExitCode> {
             run(Some(folder.into()), args)
         }
         "shell" => shell::run(args),
+        "master" | "regionserver" | "zookeeper" | "thrift" => crate::serve::daemon(command, args),
         "backup" => backup::run(args),
         "hfile" | "io.hfile.HFilePrettyPrinter" | "io.hfile.HFile" => hfile::run(args),
         "version" | "util.VersionInfo" => {

@@ -1,0 +1,63 @@
+//! One socket, as its two directions and the registry share it.
+
+use std::io;
+use std::net::{Shutdown, TcpStream};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use rustix::net::sockopt;
+
+use super::Registry;
+use crate::{Service, Traffic};
+
+/// The longest that a read or a write blocks before its deadline is looked at.
+const TICK: Duration = Duration::from_secs(1);
+/// A peer that has vanished is noticed after this, and three probes that are a sixth of it apart.
+const KEEP_ALIVE: Duration = Duration::from_secs(60);
+/// The bytes a second that a slow client must keep up.
+const LEAST_RATE: usize = 1 << 20;
+
+pub struct Link {
+    pub stream: TcpStream,
+    pub service: Service,
+    pub registry: Arc<Registry>,
+    /// Whether it is waiting for a request to begin.
+    pub is_idle: AtomicBool,
+    /// Whether it has yet to send its first byte.
+    pub is_silent: AtomicBool,
+}
+
+impl Link {
+    pub fn new(stream: TcpStream, service: Service, registry: Arc<Registry>) -> io::Result<Self> {
+        // On macOS it is as its listener.
+        stream.set_nonblocking(false)?;
+        stream.set_nodelay(true)?;
+        stream.set_read_timeout(Some(TICK))?;
+        stream.set_write_timeout(Some(TICK))?;
+        sockopt::set_socket_keepalive(&stream, true)?;
+        sockopt::set_tcp_keepidle(&stream, KEEP_ALIVE)?;
+        sockopt::set_tcp_keepintvl(&stream, KEEP_ALIVE / 6)?;
+        sockopt::set_tcp_keepcnt(&stream, 3)?;
+        Ok(Self { stream, service, registry, is_idle: false.into(), is_silent: true.into() })
+    }
+
+    pub fn traffic(&self) -> &Traffic {
+        self.registry.context.metrics.traffic(self.service)
+    }
+
+    /// When a transfer that began at `start` and has moved `size` bytes must have moved more.
+    pub fn deadline(&self, start: Instant, size: usize) -> Instant {
+        start + self.registry.context.options.limits.patience + Duration::from_secs((size / LEAST_RATE) as u64)
+    }
+
+    pub fn shut_down(&self, how: Shutdown) {
+        // It fails only if the peer has closed it already.
+        let _ = self.stream.shutdown(how);
+    }
+}
+
+/// Whether a read or write only ran into [`TICK`], or into a signal.
+pub fn is_pause(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted)
+}
