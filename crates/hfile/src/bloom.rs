@@ -63,7 +63,7 @@ impl Hashes {
 }
 
 /// MurmurHash2 as Java has it: the last few bytes count as signed.
-#[inline]
+#[inline(always)]
 fn murmur(key: &[u8], seed: u32) -> u32 {
     const M: u32 = 0x5bd1_e995;
     let (words, tail) = key.as_chunks();

@@ -29,6 +29,16 @@ impl Column {
     pub fn qualifier(&self) -> &[u8] {
         &self.padded[..self.len]
     }
+
+    #[inline(always)]
+    pub fn copy_qualifier(&self, to: &mut Vec<u8>) {
+        to.clear();
+        match self.padded.first_chunk::<STRIDE>() {
+            Some(stride) if self.len <= STRIDE => to.extend_from_slice(stride),
+            _ => to.extend_from_slice(&self.padded),
+        }
+        to.truncate(self.len);
+    }
 }
 
 impl Columns {

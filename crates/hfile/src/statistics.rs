@@ -1,5 +1,6 @@
 //! What HBase must be told about a file's cells. It skips a file, or its markers, on the word of these numbers.
 
+use crate::encoding::Added;
 use crate::{Cell, CellKind, FileInfo, info};
 
 pub(crate) struct Statistics {
@@ -50,9 +51,12 @@ impl Statistics {
         }
     }
 
-    /// Counts puts that have the last cell's timestamp, and no tags.
+    /// Counts puts that have no tags.
     #[inline]
-    pub fn add_alike(&mut self, cells: usize, key_bytes: usize, value_bytes: usize) {
+    pub fn add_puts(&mut self, &Added { cells, key_bytes, value_bytes, .. }: &Added, timestamp: i64) {
+        let timestamp = timestamp.max(0);
+        (self.earliest, self.latest) = (self.earliest.min(timestamp), self.latest.max(timestamp));
+        self.earliest_put = self.earliest_put.min(timestamp);
         self.cells += cells as u64;
         self.key_bytes += key_bytes as u64;
         self.value_bytes += value_bytes as u64;

@@ -4,7 +4,8 @@ use std::io::Write;
 use std::ops::Range;
 
 use crate::bloom::FilterWriter;
-use crate::encoding::{Encoder, Step};
+use crate::columns::Column;
+use crate::encoding::{Encoder, Step, Values};
 use crate::frame::{self, FrameWriter, Kind};
 use crate::index::IndexWriter;
 use crate::prefix::compare;
@@ -141,10 +142,7 @@ impl<W: Write> Writer<W> {
         };
 
         if let Step::Row(_) = step {
-            key.row.clone_into(&mut self.last.row);
-            if self.options.bloom == Bloom::Row {
-                self.filter.add(key.row);
-            }
+            self.begin_row(key.row);
         }
         key.qualifier.clone_into(&mut self.last.qualifier);
         (self.last.timestamp, self.last.kind) = (key.timestamp, key.kind);
@@ -155,7 +153,7 @@ impl<W: Write> Writer<W> {
     /// Adds a put for each of the columns that has a value, in a fraction of the time that [`append`](Self::append)
     /// would take. Each of `values` is a place in `text`, which is best followed by 16 bytes more. Returns the number
     /// of cells.
-    #[inline]
+    #[inline(always)]
     pub fn append_row(
         &mut self,
         row: &[u8],
@@ -164,20 +162,53 @@ impl<W: Write> Writer<W> {
         text: &[u8],
         values: &[Option<Range<usize>>],
     ) -> Result<u64> {
-        let (before, mut rest) = (self.statistics.cells, &columns.columns[..]);
-        while let Some(column) = rest.split_off_first() {
-            let Some(Some(value)) = values.get(column.value) else { continue };
-            let key =
-                Key { row, family: &columns.family, qualifier: column.qualifier(), timestamp, kind: CellKind::Put };
-            self.append(&Cell { key, value: &text[value.clone()], tags: &[] })?;
-            let (limit, out) = (self.options.block_size, &mut self.frames.buffer);
-            let added = self.encoder.next_columns(&key, &mut rest, text, values, limit, out);
-            if let Some(last) = added.last {
-                last.qualifier().clone_into(&mut self.last.qualifier);
-                self.statistics.add_alike(added.cells, added.key_bytes, added.value_bytes);
+        let (before, mut rest, values) = (self.statistics.cells, &columns.columns[..], Values { text, places: values });
+        let (order, common) = compare(&self.last.row, row);
+        let follows_put = self.last.kind == CellKind::Put && compare(&self.last.family, &columns.family).0.is_eq();
+        let mut new_row = Some((row, timestamp, common));
+        let mut is_quick = follows_put && order.is_lt();
+        while !rest.is_empty() {
+            let (last, limit, out) = (self.last.key(), self.options.block_size, &mut self.frames.buffer);
+            if is_quick && let Some(added) = self.encoder.next_puts(&last, new_row, &mut rest, values, limit, out) {
+                if new_row.is_some() {
+                    self.begin_row(row);
+                }
+                added.last.copy_qualifier(&mut self.last.qualifier);
+                self.last.timestamp = timestamp;
+                self.statistics.add_puts(&added, timestamp);
+            } else if !self.append_column(row, timestamp, &columns.family, &mut rest, values)? {
+                break;
             }
+            (new_row, is_quick) = (None, true);
         }
         Ok(self.statistics.cells - before)
+    }
+
+    /// Adds the first of the columns that has a value, if any, and takes those up to it off.
+    #[inline(never)]
+    fn append_column(
+        &mut self,
+        row: &[u8],
+        timestamp: i64,
+        family: &[u8],
+        columns: &mut &[Column],
+        values: Values,
+    ) -> Result<bool> {
+        while let Some(column) = columns.split_off_first() {
+            if let Some(Some(value)) = values.places.get(column.value) {
+                let key = Key { row, family, qualifier: column.qualifier(), timestamp, kind: CellKind::Put };
+                return self.append(&Cell { key, value: &values.text[value.clone()], tags: &[] }).map(|()| true);
+            }
+        }
+        Ok(false)
+    }
+
+    #[inline(always)]
+    fn begin_row(&mut self, row: &[u8]) {
+        row.clone_into(&mut self.last.row);
+        if self.options.bloom == Bloom::Row {
+            self.filter.add(row);
+        }
     }
 
     /// About how many bytes the file has so far.

@@ -1,13 +1,13 @@
 //! Laying out cells as NONE or FAST_DIFF.
 
 use std::cmp::Ordering;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::fast_diff;
-use crate::columns::{Column, STRIDE};
 use crate::key_value::{SIZES, sizes};
 use crate::prefix::compare;
-use crate::{Cell, Encoding, Key, MAX_VALUE};
+use crate::{Cell, Encoding, Key};
 
 /// How a key differs from the one before it in the same family.
 #[derive(Clone, Copy)]
@@ -50,21 +50,12 @@ impl Step {
 
 /// Appends the cells of a block to a buffer.
 pub(crate) struct Encoder {
-    encoding: Encoding,
-    has_tags: bool,
+    pub(super) encoding: Encoding,
+    pub(super) has_tags: bool,
     /// Where the last value that was written out is in the buffer.
-    value: Range<usize>,
+    pub(super) value: Range<usize>,
     /// The size of the block's cells when flat. It is 0 between blocks.
     pub flat_size: usize,
-}
-
-/// What [`Encoder::next_columns`] appended.
-#[derive(Default)]
-pub(crate) struct Added<'c> {
-    pub last: Option<&'c Column>,
-    pub cells: usize,
-    pub key_bytes: usize,
-    pub value_bytes: usize,
 }
 
 impl Encoder {
@@ -89,60 +80,6 @@ impl Encoder {
     #[inline]
     pub fn next(&mut self, cell: &Cell, before: &Key, step: Step, out: &mut Vec<u8>) {
         if self.encoding == Encoding::None { self.flat(cell, out) } else { self.fast_diff(cell, before, step, out) }
-    }
-
-    /// Goes on from the put at `before` with further columns of its row, which it takes off `columns`, until the block
-    /// reaches `limit`. It knows how each key differs from the last, so it compares nothing. It may take none.
-    #[inline(always)]
-    pub fn next_columns<'c>(
-        &mut self,
-        before: &Key,
-        columns: &mut &'c [Column],
-        text: &[u8],
-        values: &[Option<Range<usize>>],
-        limit: usize,
-        out: &mut Vec<u8>,
-    ) -> Added<'c> {
-        let mut added = Added::default();
-        if self.encoding != Encoding::FastDiff {
-            return added;
-        }
-        let qualifier_start = 2 + before.row.len() + 1 + before.family.len();
-        let (mut last_key_len, mut last_value_len) = (before.flat_len(), self.value.len());
-        let (bare_len, mut common) = (last_key_len - before.qualifier.len(), usize::MAX);
-        let (mut flat_size, tags_size) = (self.flat_size, 2 * usize::from(self.has_tags));
-        while flat_size < limit
-            && let [column, rest @ ..] = *columns
-        {
-            common = common.min(column.common);
-            let Some(Some(value)) = values.get(column.value) else {
-                *columns = rest;
-                continue;
-            };
-            let (key_len, value_len) = (bare_len + column.len, value.len());
-            if value_len > MAX_VALUE {
-                break;
-            }
-            let is_new = [key_len != last_key_len, value_len != last_value_len];
-            let flags = 7 | fast_diff::SAME_KIND | flag(!is_new[0], fast_diff::SAME_KEY_LEN);
-            let flags = flags | flag(!is_new[1], fast_diff::SAME_VALUE_LEN);
-            head(out, flags, is_new, [key_len, value_len, qualifier_start + common]);
-            extend(out, &column.padded, common..column.len);
-            out.push(before.timestamp as u8);
-            extend(out, text, value.clone());
-            if self.has_tags {
-                out.push(0);
-            }
-            flat_size += SIZES + key_len + value_len + tags_size;
-            (*columns, common, last_key_len, last_value_len) = (rest, usize::MAX, key_len, value_len);
-            (added.last, added.cells) = (Some(column), added.cells + 1);
-            (added.key_bytes, added.value_bytes) = (added.key_bytes + key_len, added.value_bytes + value_len);
-        }
-        if added.last.is_some() {
-            let end = out.len() - usize::from(self.has_tags);
-            (self.value, self.flat_size) = (end - last_value_len..end, flat_size);
-        }
-        added
     }
 
     /// Completes `block`, which is all that was appended since [`first`](Self::first).
@@ -219,40 +156,32 @@ impl Encoder {
 }
 
 #[inline(always)]
-fn flag(is_set: bool, flag: u8) -> u8 {
+pub(super) fn flag(is_set: bool, flag: u8) -> u8 {
     if is_set { flag } else { 0 }
 }
 
 /// Appends a cell's flags, the lengths of its key and its value where they are new, and that of its key's common start.
 #[inline(always)]
-fn head(out: &mut Vec<u8>, flags: u8, is_new: [bool; 2], numbers @ [key_len, value_len, common]: [usize; 3]) {
-    if key_len | value_len >= 0x80 {
-        out.push(flags);
-        for (number, is_written) in numbers.into_iter().zip([is_new[0], is_new[1], true]) {
-            if is_written {
-                varint(out, number);
-            }
-        }
-        return;
+fn head(out: &mut Vec<u8>, flags: u8, is_new: [bool; 2], numbers: [usize; 3]) {
+    if numbers[0] | numbers[1] < 0x80 {
+        let (bytes, len) = short_head(flags, is_new, numbers);
+        out.extend_from_slice(&bytes);
+        return out.truncate(out.len() - (bytes.len() - len));
     }
-    // Whether a length is new cannot be predicted, so this has no branch.
-    let word = if is_new[1] { common << 8 | value_len } else { common };
-    let word = if is_new[0] { word << 8 | key_len } else { word };
-    let end = out.len() + 2 + usize::from(is_new[0]) + usize::from(is_new[1]);
-    out.extend_from_slice(&((word as u32) << 8 | u32::from(flags)).to_le_bytes());
-    out.truncate(end);
+    out.push(flags);
+    for (number, is_written) in numbers.into_iter().zip([is_new[0], is_new[1], true]) {
+        if is_written {
+            varint(out, number);
+        }
+    }
 }
 
+/// The same and its length, where each number takes one byte. Which are new cannot be predicted, so it has no branch.
 #[inline(always)]
-fn extend(out: &mut Vec<u8>, bytes: &[u8], range: Range<usize>) {
-    match bytes[range.start..].first_chunk::<STRIDE>() {
-        Some(stride) if range.len() <= STRIDE => {
-            let end = out.len() + range.len();
-            out.extend_from_slice(stride);
-            out.truncate(end);
-        }
-        _ => out.extend_from_slice(&bytes[range]),
-    }
+pub(super) fn short_head(flags: u8, is_new: [bool; 2], [key_len, value_len, common]: [usize; 3]) -> ([u8; 4], usize) {
+    let word = select_unpredictable(is_new[1], common << 8 | value_len, common);
+    let word = select_unpredictable(is_new[0], word << 8 | key_len, word);
+    (((word as u32) << 8 | u32::from(flags)).to_le_bytes(), 2 + usize::from(is_new[0]) + usize::from(is_new[1]))
 }
 
 #[inline]

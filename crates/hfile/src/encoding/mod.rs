@@ -8,11 +8,13 @@
 
 mod delta;
 mod encoder;
+mod row;
 mod tags;
 
 use std::ops::ControlFlow;
 
 pub(crate) use self::encoder::{Encoder, Step};
+pub(crate) use self::row::{Added, Values};
 use crate::block::Slots;
 use crate::frame::Kind;
 use crate::input::Input;
