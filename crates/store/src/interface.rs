@@ -136,6 +136,23 @@ pub enum IfExists {
 pub trait Scanner: Send {
     /// Replaces `into` with the next row that has any selected cell. Returns false at the end.
     fn next(&mut self, into: &mut Row) -> Result<bool>;
+
+    /// The same, but it counts `rows` down for each that it looks at. If they run out first, it returns true and leaves
+    /// `into` with no cells, [at](Row::position) the last of them. So a server can answer in time, whatever the filter.
+    fn next_within(&mut self, into: &mut Row, rows: &mut u64) -> Result<bool> {
+        *rows = rows.saturating_sub(1);
+        self.next(into)
+    }
+
+    /// Whether the filter is known to want no more rows.
+    fn is_stopped_by_filter(&self) -> bool {
+        false
+    }
+
+    /// The bytes of cells that have been flushed since it began, and that stay in memory only for such scans.
+    fn retired_memory(&self) -> usize {
+        0
+    }
 }
 
 /// A table's schema and state.

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 use std::ops::Bound::{Excluded, Unbounded};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
 
 use foldhash::fast::RandomState;
 use howdah_hfile::MAX_ROW;
@@ -91,13 +91,22 @@ pub struct Memstore {
     /// The cells before this position are durable, and may be read.
     visible: AtomicU64,
     size: AtomicUsize,
+    /// Whether it has been flushed, so that only old scans still use it.
+    pub is_retired: AtomicBool,
 }
 
 impl Memstore {
     /// `capacity` is about the size that it will grow to.
     pub fn new(capacity: usize) -> Self {
         let rows = (0..(capacity / 1024).next_power_of_two()).map(|_| AtomicU64::new(0)).collect();
-        Self { entries: RwLock::default(), rows, hasher: RandomState::default(), visible: 0.into(), size: 0.into() }
+        Self {
+            entries: RwLock::default(),
+            rows,
+            hasher: RandomState::default(),
+            visible: 0.into(),
+            size: 0.into(),
+            is_retired: false.into(),
+        }
     }
 
     /// Adds cells, which readers do not see until they are [revealed](Self::reveal). One thread at a time does this.
@@ -204,5 +213,9 @@ impl Cursor for MemoryCursor {
         let entries = self.memstore.entries.read();
         let last = entries.range((Unbounded, limit)).rfind(|entry| entry.position() < self.limit);
         Ok(last.and_then(Entry::cell).map(|cell| cell.key.row.clone_into(row)).is_some())
+    }
+
+    fn retired_memory(&self) -> usize {
+        if self.memstore.is_retired.load(SeqCst) { self.memstore.size() } else { 0 }
     }
 }

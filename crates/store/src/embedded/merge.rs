@@ -124,6 +124,10 @@ impl<F: AsRef<[Arc<StoreFile>]> + Send> Cursor for Merge<F> {
         }
         Ok(has_found)
     }
+
+    fn retired_memory(&self) -> usize {
+        self.sources.iter().map(|source| either!(source, cursor => cursor.retired_memory())).sum()
+    }
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
 
 use howdah_fs::Writer;
 
@@ -111,5 +112,10 @@ fn open_view(core: &Core, number: u64, old: Option<&View>) -> Result<View> {
         }
     }
     layers.sort_by_key(|(number, _)| Reverse(*number));
+    for (log, layer) in old.into_iter().flat_map(|old| &old.layers) {
+        if let Layer::Memory(memstore, _) = layer {
+            memstore.is_retired.store(manifest.logs.iter().all(|kept| kept.number != *log), SeqCst);
+        }
+    }
     Ok(View { number, manifest, layers })
 }

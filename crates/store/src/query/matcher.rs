@@ -95,8 +95,8 @@ impl Matcher {
     #[inline(always)]
     pub(super) fn read(&mut self, cursor: &mut impl Cursor, query: Query, into: &mut Row) -> Result<Exit> {
         let Some(sieve) = &mut self.sieve else { return self.read_unfiltered(cursor, query, into) };
-        sieve.begin_row(into.begun());
-        let is_rejected = sieve.is_done() || sieve.rejects_key(into.begun())?;
+        sieve.begin_row(into.position());
+        let is_rejected = sieve.is_done() || sieve.rejects_key(into.position())?;
         if sieve.is_done() {
             return Ok(Exit::Finished);
         }
@@ -120,7 +120,7 @@ impl Matcher {
             if cell.key.kind == CellKind::Put && cell.tags.is_empty() && self.ordinary.contains(&cell.key.timestamp) {
                 into.append(&cell);
                 cursor.advance()?;
-                if cursor.cell().is_none_or(|next| !same(next.key.row, into.begun())) {
+                if cursor.cell().is_none_or(|next| !same(next.key.row, into.position())) {
                     return Ok(Exit::PastRow);
                 }
             }
@@ -146,7 +146,7 @@ impl Matcher {
         let mut is_first = into.is_empty() && !resumes;
         let most = self.part_size.unwrap_or(MAX_ROW_SIZE);
         while let Some(cell) = cursor.cell() {
-            if !is_first && !same(cell.key.row, into.begun()) {
+            if !is_first && !same(cell.key.row, into.position()) {
                 break;
             }
             if into.size() > most && !into.is_empty() {
@@ -162,7 +162,7 @@ impl Matcher {
             match self.take(&cell, query.selection, into)? {
                 Step::Cell => cursor.advance()?,
                 Step::Finish => return Ok(Exit::Finished),
-                step => match self.goal(step, into.begun(), query) {
+                step => match self.goal(step, into.position(), query) {
                     Some(goal) => skip_to(cursor, &goal)?,
                     None => return Ok(Exit::InRow),
                 },

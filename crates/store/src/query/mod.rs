@@ -33,4 +33,9 @@ pub(crate) trait Cursor: Send {
     /// Replaces `row` with the greatest row below `limit`, or with the last row. Returns false if there is none.
     /// The cursor must be sought afterwards.
     fn row_before(&mut self, limit: Option<&[u8]>, row: &mut Vec<u8>) -> Result<bool>;
+
+    /// See [`Scanner::retired_memory`](crate::Scanner::retired_memory).
+    fn retired_memory(&self) -> usize {
+        0
+    }
 }

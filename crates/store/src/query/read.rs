@@ -74,12 +74,13 @@ impl<C: Cursor> RowScanner<C> {
     }
 
     #[inline(always)]
-    fn find(&mut self, into: &mut Row) -> Result<bool> {
+    fn find(&mut self, into: &mut Row, rows: &mut u64) -> Result<bool> {
         while self.remaining > 0 {
             let resumes = self.cut_row.take().map(|row| into.begin(&row)).is_some();
             if !resumes && !self.enter_row(into)? {
                 break;
             }
+            *rows = rows.saturating_sub(u64::from(!resumes));
             let query = Query { selection: &self.selection, schema: &self.schema, now: self.now };
             let exit = match resumes {
                 true => self.matcher.resume(&mut self.cursor, query, into)?,
@@ -95,7 +96,7 @@ impl<C: Cursor> RowScanner<C> {
             } else if self.remaining > 0 && (exit == Exit::InRow || into.is_empty()) {
                 self.leave_row(exit, into)?;
             }
-            if !into.is_empty() {
+            if !into.is_empty() || *rows == 0 {
                 return Ok(true);
             }
         }
@@ -129,7 +130,7 @@ impl<C: Cursor> RowScanner<C> {
     /// Passes the rest of a row and, if that gave nothing, the rows after it that the filter would reject.
     fn leave_row(&mut self, exit: Exit, row: &Row) -> Result<()> {
         let sieve = self.matcher.sieve.as_ref().filter(|_| row.is_empty());
-        match sieve.map_or(Jump::Stay, |sieve| sieve.jump(row.begun())) {
+        match sieve.map_or(Jump::Stay, |sieve| sieve.jump(row.position())) {
             Jump::End => self.remaining = 0,
             Jump::To(limit) if self.is_reversed => self.rows.end = Some(limit),
             Jump::To(next) => {
@@ -138,7 +139,7 @@ impl<C: Cursor> RowScanner<C> {
                 }
             }
             Jump::Stay if self.is_reversed || exit == Exit::PastRow => {}
-            Jump::Stay => skip_row(&mut self.cursor, row.begun(), &mut self.spare)?,
+            Jump::Stay => skip_row(&mut self.cursor, row.position(), &mut self.spare)?,
         }
         Ok(())
     }
@@ -146,7 +147,19 @@ impl<C: Cursor> RowScanner<C> {
 
 impl<C: Cursor> Scanner for RowScanner<C> {
     fn next(&mut self, into: &mut Row) -> Result<bool> {
-        self.find(into).inspect_err(|error| {
+        self.next_within(into, &mut { u64::MAX })
+    }
+
+    fn is_stopped_by_filter(&self) -> bool {
+        self.matcher.sieve.as_ref().is_some_and(|sieve| sieve.is_done())
+    }
+
+    fn retired_memory(&self) -> usize {
+        self.cursor.retired_memory()
+    }
+
+    fn next_within(&mut self, into: &mut Row, rows: &mut u64) -> Result<bool> {
+        self.find(into, rows).inspect_err(|error| {
             into.clear();
             (self.remaining, self.failure) = (0, Some(error.clone()));
         })

@@ -55,6 +55,17 @@ impl Row {
         self.entries.is_empty()
     }
 
+    /// How many cells it has.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// About how much memory it keeps, which is that of the largest row that it has held.
+    pub fn capacity(&self) -> usize {
+        self.bytes.capacity() + self.entries.capacity() * size_of::<Entry>()
+    }
+
     /// Whether the scan may give more cells of this row next. See [`Scan::part_size`](crate::Scan::part_size).
     #[inline]
     pub fn is_cut(&self) -> bool {
@@ -70,7 +81,7 @@ impl Row {
     /// Its key, which is empty if it has no cells.
     #[inline]
     pub fn key(&self) -> &[u8] {
-        if self.is_empty() { &[] } else { self.begun() }
+        if self.is_empty() { &[] } else { self.position() }
     }
 
     /// Its cells.
@@ -109,9 +120,9 @@ impl Row {
         self.key_len = key.len();
     }
 
-    /// The key that it was begun with, even if it has no cells.
+    /// The key of the row that was last read into it, even if no cell of that was selected.
     #[inline(always)]
-    pub(super) fn begun(&self) -> &[u8] {
+    pub fn position(&self) -> &[u8] {
         &self.bytes[..self.key_len]
     }
 
