@@ -42,12 +42,9 @@ fn a_script_whose_lines_end_in_cr_is_not_taken_for_one_comment() {
 }
 
 #[test]
-fn a_quorum_or_a_bad_argument_is_refused_before_anything_runs() {
+fn kerberos_or_a_bad_argument_is_refused_before_anything_runs() {
     let work = TempDir::new().unwrap();
     for (argument, phrase) in [
-        ("-Dhbase.zookeeper.quorum=zk.invalid", "names zk.invalid, and a remote HBase is not supported"),
-        ("-Dhbase.zookeeper.quorum=localhost", "not bound to this home"),
-        ("-Dhbase.zookeeper.quorum=127.0.0.1:2181", "pass -Dhbase.zookeeper.quorum="),
         ("-Dkey", "-D needs KEY=VALUE"),
         ("--fast", "--fast is not an option"),
         ("absent.rb", "cannot read absent.rb"),
@@ -55,13 +52,24 @@ fn a_quorum_or_a_bad_argument_is_refused_before_anything_runs() {
         let (status, output) = run(&mut shell(&work, &[argument], "create 't', 'f'"));
         assert!(status != 0 && output.contains(phrase), "{output}");
     }
+    let secured = ["-Dhbase.zookeeper.quorum=127.0.0.1:0", "-Dhbase.security.authentication=kerberos"];
+    let (status, output) = run(&mut shell(&work, &secured, "create 't', 'f'"));
+    assert!(status != 0 && output.contains("Kerberos is not supported"), "{output}");
     assert!(!work.path().join("home/tables").exists());
+}
 
-    let setting = "<property><name>hbase.zookeeper.quorum</name><value>localhost</value></property>";
+#[test]
+fn a_quorum_that_does_not_answer_is_an_error_and_not_the_embedded_store() {
+    let (work, listener) = (TempDir::new().unwrap(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    let address = listener.local_addr().unwrap();
+    std::thread::spawn(move || listener.incoming().for_each(drop));
+    let setting = format!("<property><name>hbase.zookeeper.quorum</name><value>{address}</value></property>");
     fs::write(work.path().join("hbase-site.xml"), format!("<configuration>{setting}</configuration>")).unwrap();
-    let status = |args| run(shell(&work, args, "list").env("HBASE_CONF_DIR", work.path())).0;
-    assert_ne!(status(&["-n"]), 0);
-    assert_eq!(status(&["-n", "-Dhbase.zookeeper.quorum="]), 0);
+    let create = |args| run(shell(&work, args, "create 't', 'f'").env("HBASE_CONF_DIR", work.path()));
+    let (status, output) = create(&["-n"]);
+    assert!(status == 1 && output.contains(&format!("cannot reach HBase (ZooKeeper at {address}")), "{output}");
+    assert!(!work.path().join("home/tables").exists());
+    assert_eq!(create(&["-n", "-Dhbase.zookeeper.quorum="]).0, 0);
 }
 
 #[test]

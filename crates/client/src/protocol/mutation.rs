@@ -1,5 +1,7 @@
 //! The call `Mutate`: a put, a delete, an increment or an append, of one row.
 
+use std::collections::BTreeMap;
+
 use bytes::Bytes;
 use howdah_store::{Batch, Cell, CellKind, Change, Deletion, Error, Key, Result};
 use prost::{Enumeration, Message};
@@ -14,7 +16,6 @@ use super::{
 const LATEST: i64 = i64::MAX;
 
 const TTL: &str = "_ttl";
-const TTL_TAG: u8 = 8;
 
 #[derive(Clone, PartialEq, Message)]
 pub struct MutateRequest {
@@ -216,9 +217,12 @@ impl Mutation {
 
 /// Making one, as a client does. Its cells go to `block`.
 impl Mutation {
-    /// Appends the puts and deletes that a row's cells from a [`Batch`] amount to, in their order.
+    /// The type of the tag that holds a cell's TTL, which is sent as an attribute.
+    pub const TTL_TAG: u8 = 8;
+
+    /// Gives the puts and deletes that a row's cells from a [`Batch`] amount to, in their order.
     pub fn of_row(cells: &[Cell], block: &mut CellWriter, mut each: impl FnMut(Self)) {
-        let ttl = |cell: &Cell<'_>| cell.each_tag().find(|(kind, _)| *kind == TTL_TAG).map(|(_, ttl)| copy(ttl));
+        let ttl = |cell: &Cell<'_>| cell.each_tag().find(|(kind, _)| *kind == Self::TTL_TAG).map(|(_, ttl)| copy(ttl));
         let go_together = |a: &Cell, b: &Cell| match (a.key.kind, b.key.kind) {
             (CellKind::Put, CellKind::Put) => ttl(a) == ttl(b),
             (CellKind::Put | CellKind::Maximum, _) | (_, CellKind::Put | CellKind::Maximum) => false,
@@ -241,17 +245,34 @@ impl Mutation {
         }
     }
 
-    /// An increment or an append, with an operand for each family and qualifier.
-    pub fn of_operands<'a>(
-        kind: MutationKind,
-        row: &[u8],
-        operands: impl Iterator<Item = (&'a [u8], &'a [u8], &'a [u8])>,
-        block: &mut CellWriter,
-    ) -> Self {
-        let cells = operands.map(|(family, qualifier, value)| {
-            let key = Key { row, family, qualifier, timestamp: LATEST, kind: CellKind::Put };
-            block.push(&Cell { key, value, tags: &[] });
-        });
-        Self { row: copy(row), kind: kind as i32, cell_count: cells.count() as u32, ..Self::default() }
+    /// The increment or the append that makes these changes, if there are any.
+    pub fn of_changes(row: &[u8], changes: &[Change], block: &mut CellWriter) -> Result<Option<Self>> {
+        let kind_of = |change: &Change| match change {
+            Change::Increment { .. } => MutationKind::Increment,
+            Change::Append { .. } => MutationKind::Append,
+        };
+        let Some(kind) = changes.first().map(kind_of) else { return Ok(None) };
+        if changes.iter().any(|change| kind_of(change) != kind) {
+            return Err(Error::Invalid("HBase cannot increment and append in one step".into()));
+        }
+        // HBase would apply only one of two changes to a column.
+        let mut operands = BTreeMap::<_, Vec<u8>>::new();
+        for change in changes {
+            let (Change::Increment { family, qualifier, .. } | Change::Append { family, qualifier, .. }) = change;
+            let operand = operands.entry((family, qualifier)).or_default();
+            match change {
+                Change::Append { bytes, .. } => operand.extend(bytes),
+                Change::Increment { amount, .. } => {
+                    let earlier = operand.first_chunk().map_or(0, |bytes| i64::from_be_bytes(*bytes));
+                    *operand = earlier.wrapping_add(*amount).to_be_bytes().into();
+                }
+            }
+        }
+        let mut checked = Batch::new();
+        for ((family, qualifier), operand) in &operands {
+            checked.put(row, family, qualifier, None, operand);
+        }
+        let cell_count = checked.cells()?.map(|cell| block.push(&cell)).count() as u32;
+        Ok(Some(Self { row: copy(row), kind: kind as i32, cell_count, ..Self::default() }))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use howdah_client::Location;
+use howdah_client::{Location, Settings};
 use howdah_conf::Home;
 use howdah_fs::Path;
 use howdah_mapreduce::{Error, Result};
@@ -24,7 +24,16 @@ pub fn run(args: &[String]) -> Result<ExitCode> {
         [target] if !target.starts_with('-') && !target.contains("://") => Path::on_disk(target.as_ref())?,
         _ => return Err(Error::usage(format!("one local folder is needed\n{}", USAGE.trim_end()))),
     };
-    let Location::Embedded(folder) = Location::of(&configuration()?, &Home::locate()?).map_err(Error::refused)?;
+    let folder = match Location::of(&configuration()?, &Home::locate()?).map_err(Error::refused)? {
+        Location::Embedded(folder) => folder,
+        Location::Remote(Settings { registry, .. }) => {
+            return Err(Error::refused(format!(
+                "only the home's own tables can be backed up, and {} names {registry}. On a cluster, take a snapshot; \
+                 for the home's tables, remove the setting from hbase-site.xml",
+                registry.key()
+            )));
+        }
+    };
     let store = Embedded::open(&folder, Options::default()).map_err(Error::new)?;
     store.back_up(&target).map_err(Error::new)?;
     print(&format!("Copied {} table(s) to {target}\n", store.tables().map_err(Error::new)?.len()))
