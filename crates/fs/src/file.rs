@@ -1,6 +1,7 @@
 //! Open files: what a file system hands out for reading and writing.
 
 use std::io;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// A file open for reading. It has no cursor, so many threads can share it.
@@ -10,6 +11,9 @@ pub trait ReadAt: Send + Sync {
 
     /// Reads up to `buf.len()` bytes at `offset`. It may read fewer, and reads none at the end of the file.
     fn read_at(&self, buf: &mut [u8], offset: u64) -> io::Result<usize>;
+
+    /// Says that these bytes will not be read again soon, so that their memory can serve the next ones.
+    fn forget(&self, _bytes: Range<u64>) {}
 
     /// Fills `buf` from `offset`, or fails with [`io::ErrorKind::UnexpectedEof`].
     fn read_exact_at(&self, mut buf: &mut [u8], mut offset: u64) -> io::Result<()> {

@@ -1,6 +1,7 @@
 //! Puts a file's path into the errors of its reads and writes.
 
 use std::io::{self, IoSlice, Read, Write};
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::{Error, Path, ReadAt, Scratch, Writer};
@@ -27,6 +28,10 @@ impl<F: ReadAt + ?Sized> ReadAt for Named<Arc<F>> {
 
     fn read_at(&self, buf: &mut [u8], offset: u64) -> io::Result<usize> {
         self.file.read_at(buf, offset).map_err(|e| self.error("read", e))
+    }
+
+    fn forget(&self, bytes: Range<u64>) {
+        self.file.forget(bytes);
     }
 
     fn read_exact_at(&self, buf: &mut [u8], offset: u64) -> io::Result<()> {

@@ -77,6 +77,10 @@ pub(crate) struct Header {
 }
 
 impl Header {
+    pub fn has_checksums(&self) -> bool {
+        self.checksum != NO_CHECKSUM
+    }
+
     /// The header that `bytes` begin with.
     pub fn parse(bytes: &[u8]) -> Option<Self> {
         let mut input = Input(bytes);
@@ -97,13 +101,8 @@ impl Header {
     }
 }
 
-/// Checks a whole frame of this kind, and returns its plain bytes.
-pub(crate) fn open<'a>(
-    frame: &'a [u8],
-    kind: Kind,
-    compression: Compression,
-    plain: &'a mut Vec<u8>,
-) -> Result<&'a [u8], String> {
+/// Checks a whole frame of this kind.
+pub(crate) fn check(frame: &[u8], kind: Kind) -> Result<Header, String> {
     let header = Header::parse(frame).filter(|header| header.kind == kind && header.size == frame.len());
     let header = header.ok_or("its header is wrong")?;
     let (checked, sums) = frame.split_at(header.checked_size);
@@ -113,7 +112,18 @@ pub(crate) fn open<'a>(
             return Err("its checksum does not match".into());
         }
     }
-    match compression.unpack(&checked[HEADER..], plain, header.plain_size) {
+    Ok(header)
+}
+
+/// The same, and returns its plain bytes.
+pub(crate) fn open<'a>(
+    frame: &'a [u8],
+    kind: Kind,
+    compression: Compression,
+    plain: &'a mut Vec<u8>,
+) -> Result<&'a [u8], String> {
+    let header = check(frame, kind)?;
+    match compression.unpack(&frame[HEADER..header.checked_size], plain, header.plain_size) {
         Ok(plain) if plain.len() == header.plain_size => Ok(plain),
         Ok(_) => Err("its size is not the one in its header".into()),
         Err(error) => Err(error.to_string()),

@@ -9,6 +9,8 @@ use prost::Message;
 const MAGIC: &[u8] = b"PBUF";
 
 pub(crate) const BLOOM_TYPE: &str = "BLOOM_FILTER_TYPE";
+/// The number of cells, in a file that Howdah wrote.
+pub(crate) const OWN_CELLS: &str = "howdah.CELLS";
 pub(crate) const ENCODING: &str = "DATA_BLOCK_ENCODING";
 pub(crate) const LAST_KEY: &str = "hfile.LASTKEY";
 /// Present if, and only if, cells have a place for tags.

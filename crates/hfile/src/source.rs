@@ -1,12 +1,13 @@
 //! An open file, as a source of checked blocks.
 
 use std::fmt::Display;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use howdah_fs::{Path, ReadAt};
 
-use crate::frame::{self, Extent, Kind};
+use crate::frame::{self, Extent, HEADER, Kind};
 use crate::{Compression, Error, Result};
 
 /// The most that is read at once, unless a block is larger.
@@ -31,6 +32,10 @@ impl Source {
     pub fn read(&self, offset: u64, size: usize) -> Result<Vec<u8>> {
         let mut bytes = vec![0; size];
         self.fill(&mut bytes, offset).map(|()| bytes)
+    }
+
+    pub fn forget(&self, bytes: Range<u64>) {
+        self.file.forget(bytes);
     }
 
     fn fill(&self, bytes: &mut [u8], offset: u64) -> Result<()> {
@@ -89,7 +94,8 @@ impl Window {
         let same_file = self.source == source.id;
         if !same_file || at.offset < self.start || at.end() > self.end {
             // Index and Bloom blocks lie between data blocks, so a sequence has gaps.
-            let gap = at.offset.checked_sub(self.asked).filter(|_| same_file);
+            // A frame may also be asked for after its header.
+            let gap = (at.offset + HEADER as u64).checked_sub(self.asked).filter(|_| same_file);
             let ahead = match gap {
                 Some(gap) if gap < MAX_READ_AHEAD as u64 => (2 * (self.end - self.start)).min(source.len - at.offset),
                 _ => 0,

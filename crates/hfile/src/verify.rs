@@ -1,39 +1,86 @@
 //! Checking a whole file.
 
-use crate::frame::{Extent, HEADER, Header};
-use crate::{Block, BlockId, Bloom, Key, Reader, Result, RowProbe};
+use crate::frame::{self, Extent, HEADER, Header};
+use crate::source::Window;
+use crate::{Block, BlockId, Bloom, Key, Reader, Result, RowProbe, info};
+
+/// Of a larger file, what has been checked is dropped from the system's cache this much at a time.
+const KEPT_IN_CACHE: u64 = 16 << 20;
 
 impl Reader {
     /// Reads every block, and checks that the cells are in order and of one family, and that the index, the Bloom
     /// filter, the trailer and the file info agree with them.
     pub fn verify(&self) -> Result<()> {
-        let (mut cells, mut before) = (0, None::<(BlockId, Block)>);
-        for block in self.blocks() {
-            let (id, block) = block?;
-            let start = before.as_ref().map_or(0, |(id, _)| id.extent.end());
-            self.verify_other_blocks(start, id.offset())?;
-            let header = Header::parse(&self.source.read(id.offset(), HEADER)?);
-            if header.map(|header| header.previous) != Some(before.as_ref().map_or(u64::MAX, |(id, _)| id.offset())) {
-                return Err(self.source.bad_block(id.offset(), "it does not point to the data block before it"));
-            }
-            self.verify_cells(id, &block, before.as_ref().map(|(_, block)| last_key(block)))?;
+        let (mut cells, mut before, mut blocks) = (0, None::<Block>, self.blocks());
+        self.verify_frames(|| {
+            let Some((id, block)) = blocks.next().transpose()? else { return Ok(None) };
+            self.verify_cells(id, &block, before.as_ref().map(last_key))?;
             cells += block.len() as u64;
-            before = Some((id, block));
-        }
-        self.verify_other_blocks(before.as_ref().map_or(0, |(id, _)| id.extent.end()), self.tail.offset)?;
-
-        let trailer = self.trailer();
-        if cells != trailer.cells {
-            return Err(self.source.damaged(format_args!("it has {cells} cells, not {}", trailer.cells)));
-        }
-        let (Some(first), Some((last, block))) = (self.first_block()?, before) else { return Ok(()) };
-        if (trailer.first_block_offset, trailer.last_block_offset) != (first.offset(), last.offset()) {
-            return Err(self.source.damaged("its trailer does not point to its first and last blocks"));
-        }
-        if self.last_key() != Some(last_key(&block)) {
+            before = Some(block);
+            Ok(Some(id))
+        })?;
+        self.verify_count(cells)?;
+        if self.last_key() != before.as_ref().map(last_key) {
             return Err(self.source.damaged("its file info does not have its last key"));
         }
         Ok(())
+    }
+
+    /// Finds any damage that [`verify`](Self::verify) would. A file that Howdah wrote is sound if it is unchanged, which
+    /// its checksums show without a look at its cells. Any other is verified.
+    pub fn verify_unless_own(&self) -> Result<()> {
+        let Some(Ok(cells)) = self.info().get(info::OWN_CELLS).map(<[u8; 8]>::try_from) else { return self.verify() };
+        let mut last = None;
+        let has_checksums = self.verify_frames(|| {
+            last = last.map_or_else(|| self.first_block(), |last| self.next_block(last))?;
+            Ok(last)
+        })?;
+        if has_checksums { self.verify_count(u64::from_be_bytes(cells)) } else { self.verify() }
+    }
+
+    /// Checks the frames up to the trailer, whose data blocks must be those that `next_block` gives. Returns whether
+    /// all have checksums.
+    fn verify_frames(&self, mut next_block: impl FnMut() -> Result<Option<BlockId>>) -> Result<bool> {
+        let (source, end, mut window) = (&self.source, self.tail.offset, Window::default());
+        let (mut offset, mut forgotten, mut has_checksums) = (0, 0, true);
+        let (mut first, mut last, mut expected) = (u64::MAX, u64::MAX, next_block()?);
+        while offset < end {
+            // The trailer follows, so there is a header's worth.
+            let header = Header::parse(window.frame(source, Extent { offset, size: HEADER as u32 })?);
+            let header = header.filter(|header| header.size as u64 <= end - offset);
+            let header = header.ok_or_else(|| source.bad_block(offset, "its header is wrong"))?;
+            let extent = Extent { offset, size: header.size as u32 };
+            frame::check(window.frame(source, extent)?, header.kind).map_err(|why| source.bad_block(offset, why))?;
+            has_checksums &= header.has_checksums();
+            if header.kind == self.encoding().block_kind() {
+                if expected.map(|id| id.extent) != Some(extent) {
+                    return Err(source.bad_block(offset, "it is missing from the index"));
+                } else if header.previous != last {
+                    return Err(source.bad_block(offset, "it does not point to the data block before it"));
+                }
+                (first, last, expected) = (first.min(offset), offset, next_block()?);
+            }
+            offset = extent.end();
+            if offset > forgotten + 2 * KEPT_IN_CACHE {
+                source.forget(forgotten..forgotten + KEPT_IN_CACHE);
+                forgotten += KEPT_IN_CACHE;
+            }
+        }
+        let trailer = self.trailer();
+        match expected {
+            Some(id) => Err(source.bad_block(id.offset(), "the index has it, but the file does not")),
+            None if last != u64::MAX && (trailer.first_block_offset, trailer.last_block_offset) != (first, last) => {
+                Err(source.damaged("its trailer does not point to its first and last blocks"))
+            }
+            None => Ok(has_checksums),
+        }
+    }
+
+    fn verify_count(&self, cells: u64) -> Result<()> {
+        match self.trailer().cells {
+            stated if stated == cells => Ok(()),
+            stated => Err(self.source.damaged(format_args!("it has {cells} cells, not {stated}"))),
+        }
     }
 
     fn verify_cells<'a>(&self, id: BlockId, block: &'a Block, mut before: Option<Key<'a>>) -> Result<()> {
@@ -57,22 +104,6 @@ impl Reader {
                 return fault(format!("{key} is missing from the Bloom filter"));
             }
             before = Some(key);
-        }
-        Ok(())
-    }
-
-    /// Checks the blocks from `offset` to `end`, where the index has no data block.
-    fn verify_other_blocks(&self, mut offset: u64, end: u64) -> Result<()> {
-        while offset < end {
-            let header = Header::parse(&self.source.read(offset, HEADER)?);
-            let header = header.filter(|header| header.size as u64 <= end - offset);
-            let header = header.ok_or_else(|| self.source.bad_block(offset, "its header is wrong"))?;
-            if header.kind == self.encoding().block_kind() {
-                return Err(self.source.bad_block(offset, "it is missing from the index"));
-            }
-            let extent = Extent { offset, size: header.size as u32 };
-            self.source.load(extent, header.kind, |_| Some(()))?;
-            offset = extent.end();
         }
         Ok(())
     }

@@ -265,6 +265,7 @@ impl<W: Write> Writer<W> {
         file.add("hfile.CREATE_TIME_TS", self.options.created.to_be_bytes());
         // Marks a file that has no sequence numbers of its own: a region gives it one when it loads it.
         file.add("BULKLOAD_TIMESTAMP", self.options.created.to_be_bytes());
+        file.add(info::OWN_CELLS, self.statistics.cells.to_be_bytes());
         if self.options.encoding != Encoding::None {
             file.add(info::ENCODING, self.options.encoding.to_string());
         }

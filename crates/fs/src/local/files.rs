@@ -2,9 +2,11 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
+use std::ops::Range;
 use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::writer::drop_clean_pages;
 use crate::{Lock, ReadAt, Scratch};
 
 pub(super) struct LocalFile {
@@ -31,6 +33,10 @@ impl ReadAt for LocalFile {
 
     fn read_at(&self, buf: &mut [u8], offset: u64) -> io::Result<usize> {
         self.file.read_at(buf, offset)
+    }
+
+    fn forget(&self, bytes: Range<u64>) {
+        drop_clean_pages(&self.file, bytes);
     }
 }
 

@@ -74,7 +74,7 @@ fn start_write_back(file: &File, range: Range<u64>) {
 
 /// Only a hint too.
 #[cfg(target_os = "linux")]
-fn drop_clean_pages(file: &File, range: Range<u64>) {
+pub(super) fn drop_clean_pages(file: &File, range: Range<u64>) {
     let len = std::num::NonZero::new(range.end - range.start);
     let _ = rustix::fs::fadvise(file, range.start, len, rustix::fs::Advice::DontNeed);
 }
@@ -83,4 +83,4 @@ fn drop_clean_pages(file: &File, range: Range<u64>) {
 fn start_write_back(_: &File, _: Range<u64>) {}
 
 #[cfg(not(target_os = "linux"))]
-fn drop_clean_pages(_: &File, _: Range<u64>) {}
+pub(super) fn drop_clean_pages(_: &File, _: Range<u64>) {}

@@ -83,6 +83,11 @@ fn every_flipped_byte_is_noticed_or_harmless() {
                     // One change is to say that a block has no checksum.
                     let is_noticed = reader.verify().inspect_err(assert_damage).is_err()
                         || reader.summary().unprotected_crc != intact.summary().unprotected_crc;
+                    assert_eq!(
+                        reader.verify_unless_own().is_err(),
+                        reader.verify().is_err(),
+                        "byte {place}, bit {bit}"
+                    );
                     assert!(is_noticed || (bit, bytes[place]) == (1, 0), "byte {place}, bit {bit}");
                 });
                 assert!(seen.largest < HUGE, "byte {place}, bit {bit}");

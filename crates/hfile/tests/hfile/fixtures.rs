@@ -50,6 +50,6 @@ fn our_file_info_says_what_hbases_does() {
     let ours = open(&sample::write(&sample::fixture_cells(), &options).0).unwrap();
     let names = ours.info().iter().map(|(name, _)| str::from_utf8(name).unwrap());
     let different: Vec<_> = names.filter(|name| ours.info().get(name) != theirs.info().get(name)).collect();
-    assert_eq!(different, ["BULKLOAD_TIMESTAMP"]);
-    assert_eq!(ours.info().iter().count(), 12);
+    assert_eq!(different, ["BULKLOAD_TIMESTAMP", "howdah.CELLS"]);
+    assert_eq!(ours.info().iter().count(), 13);
 }

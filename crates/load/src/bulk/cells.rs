@@ -18,12 +18,17 @@ use super::{COUNTERS, EMPTY_RECORDS};
 /// The first byte of such a record.
 pub(super) const NAMED: u8 = 0x80;
 
+/// Each has a file open in each thread.
+const MOST_NEW_FAMILIES: usize = 100;
+
 /// Gathers any cells of one row in a mapper, and writes them. [`Fields`](super::Fields) is quicker if the columns are
 /// known beforehand.
 #[derive(Clone)]
 pub struct Cells {
     plan: Arc<Plan>,
     bytes: Vec<u8>,
+    /// Those that the table lacks, and whose names have been checked.
+    new_families: Vec<Vec<u8>>,
 }
 
 /// Where a cell's parts are in a text.
@@ -40,7 +45,7 @@ pub(super) struct Place {
 impl Cells {
     /// A row with no cells yet.
     pub fn new(plan: &Arc<Plan>) -> Self {
-        Self { plan: plan.clone(), bytes: vec![NAMED] }
+        Self { plan: plan.clone(), bytes: vec![NAMED], new_families: Vec::new() }
     }
 
     /// Adds a value with the load's timestamp.
@@ -64,8 +69,12 @@ impl Cells {
         }
         let timestamp = if key.timestamp == i64::MAX { self.plan.timestamp } else { key.timestamp };
         let family = self.plan.family(key.family)?;
-        if family.is_none() && !key.family.iter().all(u8::is_ascii_alphanumeric) || key.family.is_empty() {
+        if family.is_none() && !self.new_families.iter().any(|name| name == key.family) {
             self.plan.files_of(key.family)?;
+            if self.new_families.len() == MOST_NEW_FAMILIES {
+                return Err(Error::new(format!("a load may add {MOST_NEW_FAMILIES} families, and this has more")));
+            }
+            self.new_families.push(key.family.into());
         }
         self.plan.check_age(family.filter(|_| key.kind == CellKind::Put), timestamp, None)?;
         push_cell(&mut self.bytes, &Cell { key: Key { timestamp, ..key }, value, tags });

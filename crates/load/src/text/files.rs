@@ -224,7 +224,14 @@ fn json(head: &Head, first_line: &[u8], naming: &mut Naming) -> Result<Json> {
     let (is_dump, timestamp) = naming.settle(&names);
     let exact = |name: &String| position(&names, name, "").map_or(name.clone(), |at| first[at].0.to_string());
     let (key, key_separator) = (naming.key.iter().map(exact).collect(), naming.key_separator.clone());
-    Ok(Json { key, key_separator, timestamp: timestamp.as_ref().map(exact), family: naming.family.clone(), is_dump })
+    let timestamp = timestamp.as_ref().map(exact);
+    // `_` and the empty name mean nothing special in JSON.
+    let is_plain = !names.iter().any(|&name| name.is_empty() || name == IGNORED);
+    let (usual_names, usual_values) = match is_plain.then(|| naming.roles(&names)) {
+        Some(Ok(roles)) => (first.iter().map(|(name, _)| name.to_string()).collect(), roles.values),
+        _ => Default::default(),
+    };
+    Ok(Json { key, key_separator, timestamp, family: naming.family.clone(), is_dump, usual_names, usual_values })
 }
 
 /// What was made of the names, for the user to check.

@@ -6,6 +6,7 @@ use std::fmt;
 use howdah_hfile::unescape;
 use howdah_mapreduce::{Bytes, Context};
 use howdah_store::{Cell, CellKind, Key};
+use memchr::memchr;
 use serde::de::{Deserializer as _, MapAccess, Visitor};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -14,7 +15,7 @@ use super::Settings;
 use super::delimited::timestamp;
 use super::mapper::Fault;
 use super::naming::column_of;
-use crate::bulk::Cells;
+use crate::bulk::{Cells, Fields};
 
 /// Which members are not cells.
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -27,6 +28,10 @@ pub struct Json {
     pub family: Option<String>,
     /// Whether the file is as `dump` writes it, in which `\xNN` is a byte.
     pub is_dump: bool,
+    /// The names of the first object's members, which most others will have too.
+    pub usual_names: Vec<String>,
+    /// For each of the load's columns, its place among those.
+    pub usual_values: Vec<Option<usize>>,
 }
 
 /// A string that is copied only if it has escapes.
@@ -69,13 +74,18 @@ pub fn members(line: &[u8]) -> Result<Vec<Member<'_>>, Fault> {
     members.map_err(|error| bad(error.to_string().replace("line 1 column", "column")))
 }
 
+#[inline(always)]
+fn plain(text: &[u8], is_escaped: bool) -> Cow<'_, [u8]> {
+    if is_escaped { unescape(text).into() } else { text.into() }
+}
+
 impl Json {
     /// Writes the line as a row.
     pub(super) fn write(
         &self,
         line: &[u8],
         settings: &Settings,
-        (key, cells): (&mut Vec<u8>, &mut Cells),
+        (key, fields, cells): (&mut Vec<u8>, &mut Fields, &mut Cells),
         out: &mut Context<Bytes, Bytes>,
     ) -> Result<(), Fault> {
         let members = members(line)?;
@@ -87,20 +97,26 @@ impl Json {
         };
         self.key.iter().try_for_each(|name| value_of(name).map(drop))?;
         Fault::join_key(key, self.key.iter().flat_map(value_of), &self.key_separator, self.is_dump)?;
-        let timestamp = self.timestamp.as_ref().map_or(Ok(i64::MAX), |name| timestamp(value_of(name)?))?;
+        let timestamp = self.timestamp.as_ref().map(|name| timestamp(value_of(name)?)).transpose()?;
 
+        let is_escaped = self.is_dump && memchr(b'\\', line).is_some();
+        let is_kept = |value: &&str| !(settings.skips_empty && value.is_empty());
+        if !is_escaped && members.iter().map(|(name, _)| name).eq(&self.usual_names) {
+            fields.begin(timestamp, None).map_err(Fault::of_cell)?;
+            for place in &self.usual_values {
+                let value = place.and_then(|place| members[place].1.as_deref()).filter(is_kept);
+                fields.push(value.map(str::as_bytes)).map_err(Fault::of_cell)?;
+            }
+            return Ok(fields.write(key, out)?);
+        }
+        let timestamp = timestamp.unwrap_or(i64::MAX);
         cells.clear();
         for (name, value) in &members {
             let is_cell = self.timestamp.as_deref() != Some(name) && !matches!(&self.key[..], [key] if key == name);
-            let Some(value) = value.as_deref().filter(|value| is_cell && !(settings.skips_empty && value.is_empty()))
-            else {
-                continue;
-            };
+            let Some(value) = value.as_deref().filter(|value| is_cell && is_kept(value)) else { continue };
             let (family, qualifier) = column_of(name.as_bytes(), self.family.as_deref(), self.is_dump)?;
-            let [family, qualifier, value] = [family, qualifier, value.as_bytes()].map(|text| match self.is_dump {
-                true if text.contains(&b'\\') => Cow::Owned(unescape(text)),
-                _ => text.into(),
-            });
+            let (family, qualifier, value) =
+                (plain(family, is_escaped), plain(qualifier, is_escaped), plain(value.as_bytes(), is_escaped));
             let key = Key { row: &[], family: &family, qualifier: &qualifier, timestamp, kind: CellKind::Put };
             cells.add(&Cell { key, value: &value, tags: &[] }).map_err(Fault::of_cell)?;
         }

@@ -152,7 +152,9 @@ impl Rows {
             }
             Layout::Delimited(layout) => layout.write(line, settings, (&mut self.record, &mut self.fields), out),
             Layout::Json(_) if matches!(line.trim_ascii(), b"" | b"\x1a") => Ok(()),
-            Layout::Json(layout) => layout.write(line, settings, (&mut self.key, &mut self.cells), out),
+            Layout::Json(layout) => {
+                layout.write(line, settings, (&mut self.key, &mut self.fields, &mut self.cells), out)
+            }
         };
         match written {
             Ok(()) => Ok(()),

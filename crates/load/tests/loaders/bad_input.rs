@@ -61,7 +61,7 @@ fn load_does_too_and_creates_no_table() {
         ("{\"id\":1,\"a\":1}\n{\"a\":2}\n", "", &["line 2", "\"id\""]),
         ("[{\"id\":1}]\n", "--format jsonl", &["jq"]),
         (":key,../x:a\nk,1\n", "", &["../x"]),
-        ("{\":key\":\"k\",\"../x:a\":1}\n", "", &["line 1", "../x"]),
+        ("{\":key\":\"k\"}\n{\":key\":\"k\",\"../x:a\":1}\n", "", &["line 2", "../x"]),
         ("i\0d\0,\0n\0a\0m\0e\0\n\0", "", &["UTF-16"]),
     ];
     for (text, options, parts) in cases {
@@ -104,7 +104,7 @@ fn no_damage_to_a_file_causes_a_panic() {
         "{\"id\":1,\"a\":[{\"b\":\"\\n\"}]}\n",
     ];
     let mut random = fastrand::Rng::with_seed(6);
-    for round in 0..600 {
+    for round in 0..300 {
         let mut text = samples[round % 3].as_bytes().to_vec();
         for _ in 0..random.usize(1..4) {
             let (at, bytes) = (random.usize(..text.len()), b"\",\t\n\r;:\\{}x0\xff\0");

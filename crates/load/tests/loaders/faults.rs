@@ -12,7 +12,7 @@ use crate::Site;
 const CASES: [(bool, &str); 3] = [(true, "--timestamp 2"), (false, "--timestamp 2"), (true, "--timestamp 2 --replace")];
 
 fn site(has_table: bool) -> Site {
-    let lines: String = (0..200).map(|n| format!("r{:03},{},y\n", n * 37 % 200, "x".repeat(150))).collect();
+    let lines: String = (0..20).map(|n| format!("r{:03},{},y\n", n * 37 % 200, "x".repeat(1500))).collect();
     let mut site = Site::new(format!("id,f:a,g:b\n{lines}"));
     site.conf.set("howdah.threads", 1);
     site.conf.set("howdah.memory", "64k");
@@ -74,7 +74,7 @@ fn the_power_may_fail_or_the_process_die_at_any_call() {
 #[test]
 fn the_disk_may_fill_up_at_any_point() {
     check(|site, step, load| {
-        site.disk.set_capacity(site.disk.used_bytes() + 997 * step);
+        site.disk.set_capacity(site.disk.used_bytes() + 1997 * step);
         let result = load();
         site.disk.set_capacity(u64::MAX);
         result.is_err().then_some(result)

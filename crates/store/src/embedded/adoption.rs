@@ -98,7 +98,7 @@ fn stage(family: &str, source: &Path, custody: Custody, path: Path) -> Result<Op
     let check = || -> Result<_> {
         let reader = Reader::open(&path)?;
         if custody != Custody::Fresh {
-            reader.verify()?;
+            reader.verify_unless_own()?;
         }
         match reader.family() {
             Some(its) if its != family.as_bytes() => {
