@@ -3,6 +3,7 @@
 mod fs;
 mod hadoop;
 mod hbase;
+mod java;
 mod jobs;
 mod link;
 mod output;
@@ -16,6 +17,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use howdah_conf::Configuration;
+use howdah_jvm::Java;
 use howdah_mapreduce::Result;
 use howdah_mapreduce::program::{Program, arguments, complain};
 
@@ -50,6 +52,18 @@ enum Command {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         args: Vec<String>,
     },
+    /// Run a Java program, as `hadoop jar` does. It needs a JDK
+    #[command(after_help = "Example:\n  howdah jar wc.jar WordCount input output")]
+    Jar {
+        /// The jar, its main class unless the manifest names one, and the program's arguments
+        #[arg(value_name = "JAR", required = true, trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<String>,
+    },
+    /// Print the classpath with which to compile and run Java programs, as `hadoop classpath` does
+    Classpath,
+    /// Serve the JVM that started this process
+    #[command(hide = true)]
+    JavaHost,
     /// Work with files, as `hadoop fs` does; `howdah fs -help` lists how
     #[command(disable_help_flag = true)]
     Fs {
@@ -66,10 +80,7 @@ enum Command {
     Serve(serve::Arguments),
     /// Make a folder into a HADOOP_HOME, with `hadoop`, `hdfs` and the other commands as links to Howdah
     #[command(after_help = "Example:\n  howdah link ~/hadoop && ~/hadoop/bin/hadoop fs -ls /")]
-    Link {
-        /// The folder. It is created if need be, and nothing of yours in it is replaced
-        dir: PathBuf,
-    },
+    Link(link::Arguments),
     /// Show where paths go and list recent jobs, or show one job
     #[command(after_help = "Example:\n  howdah status job_local1804289383_0001")]
     Status {
@@ -103,10 +114,13 @@ fn run(program: &Program, cli: Cli) -> Result<ExitCode> {
             jobs::run(program, &args[0], &args[1..], Style::Howdah)
         }
         Command::Streaming { args } => streaming::streaming(program, &args, Style::Howdah),
+        Command::Jar { args } => java::jar(&args[0], &args[1..]),
+        Command::Classpath => java::classpath(Java::hadoop_classpath),
+        Command::JavaHost => java::host(),
         Command::Fs { args } => fs::run(&args),
         Command::Hbase { args } => hbase::run(None, &args),
         Command::Serve(arguments) => serve::run(&arguments),
-        Command::Link { dir } => link::link(&dir),
+        Command::Link(arguments) => link::link(&arguments),
         Command::Status { json, job } => status::show(job.as_deref(), json),
     }
 }

@@ -1,4 +1,4 @@
-//! What scripts ask of an installation: `version`, `classpath`, `getconf` and `dfsadmin`.
+//! What scripts ask of an installation: `version`, `getconf` and `dfsadmin`.
 
 use std::process::ExitCode;
 
@@ -8,7 +8,7 @@ use howdah_fsshell::human_size;
 use howdah_mapreduce::{Error, Result};
 
 use super::VERSION;
-use crate::output::{print, warn};
+use crate::output::print;
 
 /// The configuration with the generic options applied, and the other arguments.
 pub fn configure(args: &[String]) -> Result<(Configuration, Vec<String>)> {
@@ -21,12 +21,6 @@ pub fn configure(args: &[String]) -> Result<(Configuration, Vec<String>)> {
 pub fn version() -> Result<ExitCode> {
     let own = env!("CARGO_PKG_VERSION");
     print(&format!("Hadoop {VERSION}\nThis is Howdah {own}, which follows that release of Hadoop.\n"))
-}
-
-/// Login scripts call this whether or not they use Java, so it succeeds.
-pub fn classpath() -> Result<ExitCode> {
-    warn("Howdah has no Java classes, so its classpath is only the configuration folder");
-    print(&format!("{}\n", Configuration::folder().unwrap_or_default().display()))
 }
 
 pub fn getconf(args: &[String]) -> Result<ExitCode> {

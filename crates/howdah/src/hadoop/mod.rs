@@ -9,14 +9,14 @@ use std::path::{self, PathBuf};
 use std::process::ExitCode;
 
 use howdah_conf::Configuration;
-use howdah_mapreduce::program::Program;
+use howdah_jvm::Java;
+use howdah_mapreduce::program::{Program, Style};
 use howdah_mapreduce::{Error, Result};
 
 pub use self::name::{CONF_FOLDER, Name, configuration_on_path, own_configuration};
 use crate::output::print;
 use crate::streaming::streaming;
-use crate::{fs, hbase};
-use howdah_mapreduce::program::Style;
+use crate::{fs, hbase, java};
 
 /// The release of Hadoop whose behaviour Howdah follows.
 pub const VERSION: &str = "3.4.2";
@@ -51,25 +51,27 @@ pub fn run(program: &Program, name: Name, args: &[String]) -> Result<ExitCode> {
         ("hadoop" | "hdfs", "dfsadmin") => admin::dfsadmin(args),
         ("hadoop" | "hdfs", "getconf") => admin::getconf(args),
         (_, "version") => admin::version(),
-        (_, "classpath") if args.is_empty() || args == ["--glob"] => admin::classpath(),
+        (_, "classpath") if args.is_empty() || args == ["--glob"] => java::classpath(Java::hadoop_classpath),
         (_, "--daemon") if matches!(args, [action, _] if action == "start") => daemons::start(name.text == "hdfs"),
         (_, "--daemon") if matches!(args, [action, _] if action == "stop") => daemons::stop(),
         (_, "--help" | "-help" | "-h" | "help") => print(&usage(name)),
+        (_, class) if java::is_class(class) => java::hadoop_class(class, args),
         (_, "") => Err(Error::new(format!("a command is needed\n{}", usage(name).trim_end()))),
         (tool, _) => Err(Error::new(format!("`{tool} {command}` is not supported\n{}", usage(name).trim_end()))),
     }
 }
 
 fn usage(name: Name) -> String {
-    const COMMANDS: [(&str, &str, &str); 9] = [
+    const COMMANDS: [(&str, &str, &str); 10] = [
         ("hadoop", "fs", "work with files; `fs -help` lists how"),
         ("hdfs", "dfs", "work with files; `dfs -help` lists how"),
-        ("hadoop yarn", "jar JAR", "run a streaming job, or a job of the examples jar"),
+        ("hadoop yarn", "jar JAR", "run a jar's program"),
+        ("hadoop hdfs mapred yarn", "CLASS", "run a Java class on HADOOP_CLASSPATH"),
         ("mapred", "streaming", "run a streaming job"),
         ("hadoop hdfs", "namenode -format", "empty the embedded namespace"),
         ("hadoop hdfs", "dfsadmin", "-report, or -safemode get"),
         ("hadoop hdfs", "getconf", "-confKey KEY prints a setting"),
-        ("hadoop hdfs mapred yarn", "classpath", "print the configuration folder"),
+        ("hadoop hdfs mapred yarn", "classpath", "print the classpath for javac and java"),
         ("hadoop hdfs mapred yarn", "version", "print the version"),
     ];
     let own = COMMANDS.iter().filter(|(tools, ..)| tools.contains(name.text));

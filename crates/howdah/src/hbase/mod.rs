@@ -8,10 +8,12 @@ mod shell;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use howdah_jvm::Java;
 use howdah_mapreduce::{Error, Result};
 use howdah_shell::HBASE_VERSION;
 
 pub use self::settings::{choose_folder, configuration};
+use crate::java;
 use crate::output::print;
 
 const PACKAGE: &str = "org.apache.hadoop.hbase.";
@@ -23,6 +25,8 @@ usage: hbase [--config DIR] COMMAND
   hfile     print, verify or summarise HFiles
   backup    copy all tables to a folder, while they are in use
   master    `master start` and `thrift start` run `howdah serve`
+  classpath print the classpath for javac and java; `mapredcp` prints only HBase's jars
+  CLASS     run a Java class on HBASE_CLASSPATH
   version   print the version
 ";
 
@@ -45,8 +49,11 @@ pub fn run(folder: Option<PathBuf>, args: &[String]) -> Result<ExitCode> {
             let own = env!("CARGO_PKG_VERSION");
             print(&format!("HBase {HBASE_VERSION}\nThis is Howdah {own}, which follows that release of HBase.\n"))
         }
+        "classpath" => java::classpath(Java::hbase_classpath),
+        "mapredcp" => java::classpath(Java::hbase_jars),
         "--help" | "-help" | "-h" | "help" => print(USAGE),
         "" => Err(Error::new(format!("a command is needed\n{}", USAGE.trim_end()))),
+        _ if java::is_class(command) => java::hbase_class(command, args),
         _ => Err(Error::new(format!("`hbase {command}` is not supported\n{}", USAGE.trim_end()))),
     }
 }
