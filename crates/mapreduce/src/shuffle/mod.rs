@@ -49,7 +49,7 @@ use merge::Merge;
 pub use partition::{Partitioner, Partitions};
 pub use ranges::KeyRange;
 pub use run::Run;
-pub use store::Store;
+pub use store::{Sorted, Store};
 
 use crate::reducer::Reduce;
 

@@ -14,6 +14,8 @@ pub enum Partitioner {
     ByRecord(Arc<Choose>),
     /// Gives each partition a range of keys. The job's plan has the boundaries.
     TotalOrder,
+    /// Whoever writes a record has put the [`Prefix`] before its key.
+    Given,
 }
 
 /// The bytes before a key. There are none in a job with one partition.
@@ -37,6 +39,7 @@ impl Prefix {
         (u64::from(self.partition) << (32 - 8 * self.width)) as u32
     }
 
+    #[inline]
     pub fn append_to(self, out: &mut Vec<u8>) {
         out.extend_from_slice(&self.padded().to_be_bytes()[..self.width()]);
     }
@@ -73,6 +76,11 @@ impl Partitions {
         self.count > 1 && matches!(self.partitioner, Partitioner::ByRecord(_))
     }
 
+    /// Whether keys have their prefixes when they reach the hash table.
+    pub fn come_first(&self) -> bool {
+        self.need_values() || matches!(self.partitioner, Partitioner::Given)
+    }
+
     pub fn prefix(&self, partition: u32) -> Prefix {
         Prefix { partition, width: self.width }
     }
@@ -91,7 +99,14 @@ impl Partitions {
         let partition = match &self.partitioner {
             Partitioner::ByKey(choose) | Partitioner::ByRecord(choose) => choose(key, value, scratch, self.count)?,
             Partitioner::TotalOrder => self.boundaries.partition_point(|first| first.as_slice() <= key) as u32,
+            Partitioner::Given => self.of_prefixed(key),
         };
+        self.checked(partition)
+    }
+
+    /// The prefix of a partition that may not exist.
+    #[inline(always)]
+    pub fn checked(&self, partition: u32) -> Result<Prefix> {
         if partition >= self.count { Err(self.illegal(partition)) } else { Ok(self.prefix(partition)) }
     }
 

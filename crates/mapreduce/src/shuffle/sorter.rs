@@ -40,7 +40,7 @@ impl Sorter {
         Ok(Self {
             combiner: store.rules().combiner.clone(),
             buffer: Buffer::new(0)?,
-            prefixed: store.partitions().need_values(),
+            prefixed: store.partitions().come_first(),
             scratch: Vec::new(),
             spill: None,
             order: Default::default(),

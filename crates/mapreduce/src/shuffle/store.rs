@@ -1,6 +1,7 @@
 //! All the runs of a job: [`Store`] while the maps add to them, and then [`Sorted`] for the reducers.
 
 use std::io::{BufWriter, Write};
+use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
@@ -84,14 +85,23 @@ impl Store {
     }
 
     /// Takes the runs. If they are too many to merge at once, neighbours are merged first; only `range` is kept then.
-    pub fn seal(&self, range: &KeyRange) -> Result<Sorted<'_>> {
+    pub fn seal(&self, range: &KeyRange) -> Result<Sorted<&Self>> {
+        Ok(Sorted::new(self, self.take_runs(range)?))
+    }
+
+    /// Like [`seal`](Self::seal), for readers that outlive the caller.
+    pub fn seal_shared(self: &Arc<Self>, range: &KeyRange) -> Result<Sorted<Arc<Self>>> {
+        Ok(Sorted::new(self.clone(), self.take_runs(range)?))
+    }
+
+    fn take_runs(&self, range: &KeyRange) -> Result<Vec<Run>> {
         loop {
             let (mut runs, _) = std::mem::take(&mut *self.runs.lock());
             runs.sort_by_key(|run| run.order);
             let window = runs.iter().map(|run| run.largest_record).fold(MIN_WINDOW, usize::max);
             let fan_in = (self.budget().windows / window).clamp(2, MAX_FAN_IN);
             if runs.len() <= fan_in {
-                return Ok(Sorted::new(self, runs));
+                return Ok(runs);
             }
             let group = runs.len().div_ceil(fan_in).min(fan_in);
             let groups = Mutex::new(runs.into_iter());
@@ -115,15 +125,15 @@ impl Store {
 }
 
 /// Runs in input order, few enough to be merged at once.
-pub struct Sorted<'a> {
-    store: &'a Store,
+pub struct Sorted<S> {
+    store: S,
     runs: Vec<Run>,
     /// How many bytes all keys share.
     shared: usize,
 }
 
-impl<'a> Sorted<'a> {
-    fn new(store: &'a Store, runs: Vec<Run>) -> Self {
+impl<S: Deref<Target = Store>> Sorted<S> {
+    fn new(store: S, runs: Vec<Run>) -> Self {
         let extremes = || runs.iter().flat_map(|run| run.index.extremes());
         let shared = extremes().min().zip(extremes().max()).map_or(0, |(least, most)| common_prefix(least, most));
         Self { store, runs, shared }
@@ -135,7 +145,7 @@ impl<'a> Sorted<'a> {
 
     /// Keys at which the work can be divided among threads.
     pub fn boundaries(&self) -> Vec<Vec<u8>> {
-        let Store { runtime, partitions, rules, .. } = self.store;
+        let Store { runtime, partitions, rules, .. } = &*self.store;
         let total: u64 = self.runs.iter().map(|run| run.index.weight()).sum();
         let threads = runtime.threads as u64;
         // The output of a range waits in memory until that of the ranges before it is written.

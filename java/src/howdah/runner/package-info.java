@@ -1,0 +1,16 @@
+/**
+ * Runs MapReduce jobs in this JVM, on all cores, in place of Hadoop's local runner.
+ *
+ * <pre>
+ * Provider -> Tracker -> RunningJob -> MapAttempt    -> Collector -+-----------------------+-> Howdah's shuffle
+ *                                   |                              +-> grouped -> combiner -+        |
+ *                                   -> ReduceAttempt <- Consumer <- SortedRecords <-------------------+
+ * </pre>
+ *
+ * <p>{@code Collector} and {@code Consumer} are Hadoop's two plug-ins for the shuffle. A job whose order of keys only
+ * Java knows gets Hadoop's own pair instead. The other end of each {@code Link} is in {@code crates/jvm/src/shuffle}.
+ *
+ * <p>The attempts do what Hadoop's tasks do, with Hadoop's contexts and committers. They leave out the accounting that
+ * those do for each record, under a lock that all tasks of a JVM share.
+ */
+package howdah.runner;
