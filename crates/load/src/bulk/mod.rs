@@ -53,6 +53,7 @@ pub use fields::Fields;
 use howdah_mapreduce::{Bytes, Context, Result};
 pub(crate) use load::splits_between;
 pub use load::{Load, Mode};
+pub(crate) use plan::check_row;
 pub use plan::{Column, Plan};
 
 /// The group of the bulk path's counters.

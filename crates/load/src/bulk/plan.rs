@@ -160,7 +160,7 @@ fn ranges(bytes: u64, threads: usize) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn check_row(row: &[u8]) -> Result<()> {
+pub(crate) fn check_row(row: &[u8]) -> Result<()> {
     match row.len() {
         1..=MAX_ROW => Ok(()),
         0 => Err(Error::new("the row key is empty")),

@@ -138,6 +138,7 @@ impl Rows {
                 header: layout.header.clone(),
             });
         }
+        out.count(COUNTERS, BAD_LINES, 0)?;
         Ok(*self.layout.insert(number))
     }
 
