@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use howdah_mapreduce::program::{Program, Style, complain, log_line};
 use howdah_mapreduce::{ErrorKind, Result};
 
-use crate::output;
+use crate::{hbase, output};
 
 /// `args` are the generic options and then Hadoop Streaming's own. The exit status is Hadoop's: 5 for a job that was
 /// refused, and 1 for one that failed or was not understood.
@@ -13,8 +13,12 @@ pub fn streaming(program: &Program, args: &[String], style: Style) -> Result<Exi
     if matches!(args, [only] if ["-help", "--help", "-h", "-info"].contains(&only.as_str())) {
         return output::print(&format!("{}\n", howdah_streaming::HELP));
     }
+    if howdah_streaming::needs_java(args) {
+        return crate::java::streaming(args);
+    }
     let mut status = 1;
-    let result = program.run(args, style, |driver, args| {
+    let conf = hbase::configuration_if(howdah_streaming::needs_tables(args))?;
+    let result = program.run_with(conf, args, style, |driver, args| {
         let report = howdah_streaming::drive(driver, args);
         if report.as_ref().is_err_and(|error| error.kind() == ErrorKind::Refused) {
             status = 5;

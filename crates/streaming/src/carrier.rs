@@ -13,6 +13,8 @@ use crate::key_fields;
 use crate::kind::Kind;
 use crate::settings::{self, choose};
 
+pub const COMPARATOR: &str = "mapreduce.job.output.key.comparator.class";
+
 pub enum Carrier {
     Plain,
     Signed,
@@ -21,8 +23,7 @@ pub enum Carrier {
 
 impl Carrier {
     pub fn of(conf: &JobConf, key: &Kind) -> Result<Self> {
-        let choices = [("WritableComparator", false), ("Text$Comparator", false), ("KeyFieldBasedComparator", true)];
-        Ok(match (choose(conf, "mapreduce.job.output.key.comparator.class", &choices)?, key) {
+        Ok(match (compares_fields(conf)?, key) {
             (true, Kind::Text) => Self::Fields(Box::new(key_fields::Comparator::new(conf)?)),
             (false, Kind::Other(_)) if key.is_integer() => Self::Signed,
             (false, Kind::Text | Kind::Bytes | Kind::Typed) => Self::Plain,
@@ -48,9 +49,7 @@ impl Carrier {
         conf: &JobConf,
         kind: Kind,
     ) -> Result<Mapped<Text, Text>> {
-        let by_fields =
-            choose(conf, settings::PARTITIONER, &[("HashPartitioner", false), ("KeyFieldBasedPartitioner", true)])?;
-        let by_fields = by_fields.then(|| key_fields::Partitioner::new(conf)).transpose()?;
+        let by_fields = partitions_by_fields(conf)?.then(|| key_fields::Partitioner::new(conf)).transpose()?;
         let choice = Choice { carrier: self.clone(), by_fields, kind };
         Ok(match **self {
             Self::Plain => mapped.partition_by(move |key, parts| choice.of(key, parts)),
@@ -120,4 +119,13 @@ impl Packer {
         self.value.extend_from_slice(value);
         (&self.key, &self.value)
     }
+}
+
+pub fn compares_fields(conf: &JobConf) -> Result<bool> {
+    let choices = [("WritableComparator", false), ("Text$Comparator", false), ("KeyFieldBasedComparator", true)];
+    choose(conf, COMPARATOR, &choices)
+}
+
+pub fn partitions_by_fields(conf: &JobConf) -> Result<bool> {
+    choose(conf, settings::PARTITIONER, &[("HashPartitioner", false), ("KeyFieldBasedPartitioner", true)])
 }

@@ -2,19 +2,20 @@
 
 use std::sync::Arc;
 
+use howdah_load::table::TableInputFormat;
 use howdah_mapreduce::input::{InputFormat, KeyOf, SequenceFileAsBinaryInputFormat, ValueOf};
 use howdah_mapreduce::job::Mapped;
 use howdah_mapreduce::prelude::{
     Context, Error, Job, JobConf, KeyValueTextInputFormat, NLineInputFormat, Result, Text, TextInputFormat,
 };
 
-use crate::aggregate;
 use crate::carrier::Carrier;
 use crate::kind::Kind;
 use crate::output::Output;
 use crate::pipe::Program;
 use crate::settings::{self, Input, Role, Worker};
 use crate::tasks::{Datum, StreamMapper, StreamReducer};
+use crate::{aggregate, tables};
 
 /// Builds the job from the configuration that [`drive`](crate::drive) has made.
 pub fn job(conf: &JobConf) -> Result<Job> {
@@ -31,6 +32,7 @@ pub fn job(conf: &JobConf) -> Result<Job> {
         Input::Text => mapped(TextInputFormat, input, mapper, &carrier),
         Input::KeyValue => mapped(KeyValueTextInputFormat, input, mapper, &carrier),
         Input::NLine => mapped(NLineInputFormat, input, mapper, &carrier),
+        Input::Table => mapped(tables::Lines(TableInputFormat::configured(conf)?), input, mapper, &carrier),
         Input::SequenceFile | Input::SequenceFileAsText => {
             mapped(SequenceFileAsBinaryInputFormat, input, mapper, &carrier)
         }

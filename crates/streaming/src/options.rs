@@ -20,9 +20,10 @@ Options:
   -file FILE...        Puts a file into each task's working folder
   -cmdenv NAME=VALUE   Sets a variable for the commands
   -partitioner CLASS   HashPartitioner or KeyFieldBasedPartitioner
-  -inputformat CLASS   TextInputFormat, KeyValueTextInputFormat, NLineInputFormat, SequenceFileInputFormat or
-                       SequenceFileAsTextInputFormat
-  -outputformat CLASS  TextOutputFormat, SequenceFileOutputFormat or NullOutputFormat
+  -inputformat CLASS   TextInputFormat, KeyValueTextInputFormat, NLineInputFormat, SequenceFileInputFormat,
+                       SequenceFileAsTextInputFormat, or TableInputFormat for the table that -input names
+  -outputformat CLASS  TextOutputFormat, SequenceFileOutputFormat, NullOutputFormat, or TableOutputFormat for the
+                       table that -output names. A row is a line: ROW<TAB>FAMILY:QUALIFIER<TAB>VALUE...
   -lazyOutput          Leaves out part files with no records
   -io FORMAT           How records pass through the pipes: text, keyonlytext, typedbytes or rawbytes
 

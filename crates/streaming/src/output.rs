@@ -1,16 +1,30 @@
 //! A streaming job's part files.
 
 use howdah_mapreduce::output::{Encoder, Layout, OutputFormat, SequenceFileOutputFormat, TextOutputFormat};
-use howdah_mapreduce::{JobConf, Result, Text};
+use howdah_mapreduce::{Error, JobConf, Result, Text};
 
 use crate::kind::{Kind, Kinds};
 use crate::settings::{self, choose};
+use crate::tables;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Format {
+pub enum Format {
     Text,
     SequenceFile,
     Null,
+    Table,
+}
+
+impl Format {
+    pub fn of(conf: &JobConf) -> Result<Self> {
+        let choices = [
+            ("TextOutputFormat", Self::Text),
+            ("SequenceFileOutputFormat", Self::SequenceFile),
+            ("NullOutputFormat", Self::Null),
+            ("TableOutputFormat", Self::Table),
+        ];
+        choose(conf, settings::OUTPUT_FORMAT, &choices)
+    }
 }
 
 /// Writes records of these kinds in the format that the job names.
@@ -18,12 +32,7 @@ pub struct Output(pub Kinds);
 
 impl OutputFormat<Text, Text> for Output {
     fn layout(&self, conf: &JobConf) -> Result<Layout<Text, Text>> {
-        let choices = [
-            ("TextOutputFormat", Format::Text),
-            ("SequenceFileOutputFormat", Format::SequenceFile),
-            ("NullOutputFormat", Format::Null),
-        ];
-        let (format, kinds) = (choose(conf, settings::OUTPUT_FORMAT, &choices)?, self.0.clone());
+        let (format, kinds) = (Format::of(conf)?, self.0.clone());
         let mut layout = match format {
             Format::SequenceFile => {
                 let serialise = move |key: &[u8], value: &[u8], out: &mut Vec<u8>| {
@@ -38,6 +47,8 @@ impl OutputFormat<Text, Text> for Output {
                     serialise,
                 )?
             }
+            Format::Table if kinds == [Kind::Text, Kind::Text] => tables::layout(conf)?,
+            Format::Table => return Err(Error::refused("TableOutputFormat takes lines of text, and no other -io")),
             Format::Text if kinds == [Kind::Text, Kind::Text] => TextOutputFormat.layout(conf)?,
             Format::Text | Format::Null => {
                 let Layout { framing, .. }: Layout<Text, Text> = TextOutputFormat.layout(conf)?;
@@ -45,7 +56,8 @@ impl OutputFormat<Text, Text> for Output {
                 Layout { framing, ..Layout::plain(Printed { kinds, separator: TextOutputFormat::separator(conf)? }) }
             }
         };
-        layout.framing.is_lazy = format == Format::Null || conf.get_bool(settings::LAZY_OUTPUT, false)?;
+        layout.framing.is_lazy =
+            format == Format::Null || format != Format::Table && conf.get_bool(settings::LAZY_OUTPUT, false)?;
         Ok(layout)
     }
 }

@@ -6,9 +6,9 @@ use howdah_mapreduce::fs::sequence::SplitReader;
 use howdah_mapreduce::input::{SequenceFileAsBinaryInputFormat, Split};
 use howdah_mapreduce::{Error, JobConf, Result};
 
-use crate::diagnosis;
 use crate::kind::{Kind, Kinds};
 use crate::protocol::Protocol;
+use crate::{diagnosis, tables};
 
 /// Before the name of each variable from `-cmdenv`.
 pub const VARIABLE_PREFIX: &str = "howdah.streaming.variable.";
@@ -45,6 +45,7 @@ pub enum Input {
     NLine,
     SequenceFile,
     SequenceFileAsText,
+    Table,
 }
 
 impl Role {
@@ -116,6 +117,7 @@ impl Input {
             ("NLineInputFormat", Self::NLine),
             ("SequenceFileInputFormat", Self::SequenceFile),
             ("SequenceFileAsTextInputFormat", Self::SequenceFileAsText),
+            ("TableInputFormat", Self::Table),
         ];
         choose(conf, INPUT_FORMAT, &choices)
     }
@@ -149,9 +151,13 @@ pub fn complete(conf: &mut JobConf) -> Result<()> {
     if conf.get(Role::Reducer.command_key())?.as_deref() == Some("NONE") {
         conf.set_reducers(0);
     }
-    let inputs = conf.inputs().iter().map(|input| Ok(conf.files().resolve(input)?.uri()));
-    let inputs = inputs.collect::<Result<Vec<_>>>().map_err(refusal)?;
-    conf.set_literal("mapreduce.input.fileinputformat.inputdir", inputs.join(","));
+    if matches!(Input::of(conf), Ok(Input::Table)) {
+        tables::name_input(conf)?;
+    } else {
+        let inputs = conf.inputs().iter().map(|input| Ok(conf.files().resolve(input)?.uri()));
+        let inputs = inputs.collect::<Result<Vec<_>>>().map_err(refusal)?;
+        conf.set_literal("mapreduce.input.fileinputformat.inputdir", inputs.join(","));
+    }
 
     let kinds = if let Worker::Command(_) = Role::Mapper.worker(conf)? {
         Role::Mapper.protocols(conf)?[1].kinds()

@@ -1,16 +1,18 @@
-//! The built-in jobs. They use only the public API of `howdah-mapreduce`.
+//! The built-in jobs. They use only the public APIs of `howdah-mapreduce` and `howdah-load`.
 
 mod grep;
 mod max_temperature;
 mod sort;
 mod tera;
 mod word_count;
+mod word_count_table;
 
 use std::process::ExitCode;
 
 use howdah_mapreduce::prelude::*;
-
 use howdah_mapreduce::program::Style;
+
+use crate::hbase;
 
 /// What `howdah run` can run.
 struct Command {
@@ -20,8 +22,14 @@ struct Command {
     drive: fn(&Command, &Driver, &[String]) -> Result<()>,
 }
 
-const COMMANDS: [Command; 7] = [
+const COMMANDS: [Command; 8] = [
     Command { name: "wordcount", arguments: "IN... OUT", about: "Count each word", drive: Command::run_on_paths },
+    Command {
+        name: word_count_table::NAME,
+        arguments: "[--replace] IN... TABLE",
+        about: "Count each word into a new table, as content:count",
+        drive: word_count_table::drive,
+    },
     Command {
         name: "maxtemp",
         arguments: "IN... OUT",
@@ -66,9 +74,10 @@ Example:
   howdah run wordcount -D mapreduce.job.reduces=4 'logs/*.gz' counts";
 
 pub fn program() -> Program {
-    Program::new()
+    howdah_load::register(Program::new())
         .job(howdah_streaming::NAME, howdah_streaming::job)
         .job("wordcount", word_count::job)
+        .job(word_count_table::NAME, word_count_table::job)
         .job("maxtemp", max_temperature::job)
         .job("grep-search", grep::search)
         .job("grep-sort", grep::sort)
@@ -80,7 +89,7 @@ pub fn program() -> Program {
 
 pub fn help() -> String {
     let line =
-        |Command { name, arguments, about, .. }: &Command| format!("  {:28}{about}\n", format!("{name} {arguments}"));
+        |Command { name, arguments, about, .. }: &Command| format!("  {:41}{about}\n", format!("{name} {arguments}"));
     format!("Jobs:\n{}\n{OPTIONS}", COMMANDS.iter().map(line).collect::<String>())
 }
 
@@ -99,7 +108,10 @@ pub fn run(program: &Program, name: &str, args: &[String], style: Style) -> Resu
         println!("{}\n\n{}\n\n{OPTIONS}", command.about, command.usage());
         return Ok(ExitCode::SUCCESS);
     }
-    program.run(args, style, |driver, args| (command.drive)(command, driver, args)).map(|()| ExitCode::SUCCESS)
+    let conf = hbase::configuration_if(name == word_count_table::NAME)?;
+    program
+        .run_with(conf, args, style, |driver, args| (command.drive)(command, driver, args))
+        .map(|()| ExitCode::SUCCESS)
 }
 
 impl Command {

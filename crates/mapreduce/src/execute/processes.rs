@@ -23,7 +23,7 @@ use super::map::{self, Destination};
 use super::plan::{Plan, PlannedSplit};
 use super::{Phase, Resources, Runtime, TaskKind, TaskTimer, reduce};
 use crate::error::guard;
-use crate::input::{Origin, Split};
+use crate::input::{CustomOrigin, Origin, Split};
 use crate::shuffle::{KeyRange, Position, Run};
 use crate::{Counters, Error, JobConf, Program, Result};
 
@@ -45,12 +45,13 @@ struct Description {
 
 #[derive(Serialize, Deserialize)]
 enum Order {
-    /// `place` is the split's in the input, and `file` is `None` for a generated one.
+    /// `place` is the split's in the input. A generated one has neither `file` nor `custom`.
     Map {
         place: usize,
         source: usize,
         task: u32,
         file: Option<String>,
+        custom: Option<CustomOrigin>,
         start: u64,
         len: u64,
     },
@@ -86,7 +87,8 @@ pub fn run(runtime: &Runtime, plan: &Plan) -> Result<()> {
     for_each_task(runtime, plan.splits.len() as u32, |place| {
         let PlannedSplit { source, task, split } = plan.splits[place as usize].clone();
         let (file, start, len) = (split.origin.path().map(Path::uri), split.start, split.len);
-        let order = Order::Map { place: place as usize, source, task, file, start, len };
+        let custom = if let Origin::Custom(custom) = &split.origin { Some((**custom).clone()) } else { None };
+        let order = Order::Map { place: place as usize, source, task, file, custom, start, len };
         run_task(runtime, &folder, (TaskKind::Map, task), &order, split.to_string())?;
         runtime.progress.advance(len);
         Ok(())
@@ -177,9 +179,10 @@ fn perform(program: &Program, order: &Path) -> Outcome {
     let records_of = |place: usize| folder.join(&format!("records-{place}"));
 
     match (read(order)?, shuffle) {
-        (Order::Map { place, source, task, file, start, len }, shuffle) => {
+        (Order::Map { place, source, task, file, custom, start, len }, shuffle) => {
             let file = file.map(|uri| runtime.conf.files().resolve(&uri)).transpose()?;
-            let split = Split { origin: file.map_or(Origin::Generated, Origin::File), start, len, is_divisible: false };
+            let other = custom.map_or(Origin::Generated, |custom| Origin::Custom(custom.into()));
+            let split = Split { origin: file.map_or(other, Origin::File), start, len, is_divisible: false };
             let destination =
                 shuffle.as_ref().map_or(Destination::Parts(&layout), |(store, _)| Destination::Shuffle(store));
             map::run(&runtime, &job, &[PlannedSplit { source, task, split }], destination)?;

@@ -27,7 +27,7 @@ pub use files::{InputFile, Inputs};
 pub use key_value::{KeyValueTextInputFormat, Separated};
 pub use nline::NLineInputFormat;
 pub use sequence::{SequenceFileAsBinaryInputFormat, SequenceFileAsTextInputFormat, SequenceFileInputFormat};
-pub use split::{Origin, Split};
+pub use split::{CustomOrigin, Origin, Split};
 pub use text::TextInputFormat;
 pub use whole_file::WholeFileInputFormat;
 

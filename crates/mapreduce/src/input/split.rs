@@ -2,9 +2,11 @@
 
 use std::fmt;
 use std::io::{self, Read};
+use std::sync::Arc;
 
 use howdah_fs::Path;
 use howdah_fs::codec::Codec;
+use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
 
@@ -19,6 +21,17 @@ pub enum Origin {
     Stdin,
     /// The format makes the records up.
     Generated,
+    /// Something that only the format understands, such as a range of a table's rows.
+    Custom(Arc<CustomOrigin>),
+}
+
+/// See [`Origin::Custom`]. It reaches a task in another process as it is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CustomOrigin {
+    /// What errors and reports call it.
+    pub name: String,
+    /// What the format needs to find it.
+    pub details: Vec<Vec<u8>>,
 }
 
 /// What one map task reads: the records that start within a range of a file.
@@ -39,7 +52,7 @@ impl Origin {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::File(path) | Self::Pipe(path) => Some(path),
-            Self::Stdin | Self::Generated => None,
+            Self::Stdin | Self::Generated | Self::Custom(_) => None,
         }
     }
 
@@ -72,6 +85,7 @@ impl fmt::Display for Origin {
             Self::File(path) | Self::Pipe(path) => path.fmt(f),
             Self::Stdin => f.write_str("standard input"),
             Self::Generated => f.write_str("generated input"),
+            Self::Custom(custom) => f.write_str(&custom.name),
         }
     }
 }
@@ -86,6 +100,9 @@ impl Split {
 /// As Hadoop shows a split: `path:start+length`.
 impl fmt::Display for Split {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}:{}+{}", self.origin, self.start, self.len)
+        match self.origin {
+            Origin::Custom(_) => self.origin.fmt(f),
+            _ => write!(f, "{}:{}+{}", self.origin, self.start, self.len),
+        }
     }
 }

@@ -7,9 +7,9 @@ use crate::{Cell, Result};
 pub struct CellFilter(Box<dyn Sieve>);
 
 impl CellFilter {
-    /// It has seen no row yet.
-    pub fn new(filter: &Filter) -> Result<Self> {
-        filter.check().map(|()| Self(filter.sieve(false)))
+    /// It has seen no row yet. The filter must nest no deeper than one that was parsed can.
+    pub fn new(filter: &Filter) -> Self {
+        Self(filter.sieve(false))
     }
 
     /// Begins a row, and tells whether its cells may pass. Rows may come in any order.
