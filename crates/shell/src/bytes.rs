@@ -96,19 +96,7 @@ fn first<const N: usize>(bytes: &[u8]) -> Result<[u8; N]> {
     Ok(*number)
 }
 
-/// Turns each `\xNN` into its byte.
-pub(crate) fn unescape(mut text: &[u8]) -> Vec<u8> {
-    let digit = |byte: &u8| char::from(*byte).to_digit(16);
-    let mut bytes = Vec::new();
-    loop {
-        let byte;
-        (byte, text) = match text {
-            [b'\\', b'x', high, low, rest @ ..] if let (Some(high), Some(low)) = (digit(high), digit(low)) => {
-                ((high * 16 + low) as u8, rest)
-            }
-            [byte, rest @ ..] => (*byte, rest),
-            [] => return bytes,
-        };
-        bytes.push(byte);
-    }
+/// Text without the mark that some editors put before it.
+pub(crate) fn without_byte_order_mark(text: &[u8]) -> &[u8] {
+    text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text)
 }

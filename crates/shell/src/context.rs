@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
+use howdah_client::Remote;
 use howdah_store::Store;
 
 use crate::commands::{self, Arguments};
@@ -38,6 +39,11 @@ pub(crate) struct Context<'a> {
 impl Context<'_> {
     pub fn store(&self) -> Result<&dyn Store> {
         Ok(self.connection.store()?)
+    }
+
+    /// `None` if the store is not a cluster.
+    pub fn cluster(&self) -> Result<Option<&Remote>> {
+        Ok(self.connection.opened()?.cluster.as_deref())
     }
 
     /// Asks a question, which the next line of standard input answers.

@@ -8,6 +8,8 @@
 //! | `printer` | the one way out: it buffers, lays out columns and escapes control characters |
 //!
 //! ```
+//! use std::sync::Arc;
+//!
 //! use howdah_shell::{Connection, Input, Options, Shell};
 //! use howdah_store::Embedded;
 //!

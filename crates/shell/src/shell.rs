@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::rc::Rc;
 use std::sync::atomic::Ordering;
 
+use crate::bytes::without_byte_order_mark;
 use crate::context::Context;
 use crate::printer::Printer;
 use crate::ruby::{self, Interpreter, Lines, MAX_STATEMENT, Value};
@@ -140,8 +141,8 @@ impl Lines for Reader<'_, '_> {
             return Err(Stop::Interrupted);
         }
         let Some(mut line) = input.line(&prompt)? else { return Ok(None) };
-        if number == 1 && line.starts_with("\u{FEFF}".as_bytes()) {
-            line.drain(..3);
+        if number == 1 {
+            line = without_byte_order_mark(&line).into();
         }
         if input.as_terminal().is_none() && line.len() < MAX_STATEMENT {
             out.write(&[prompt.as_bytes(), &line, b"\n"].concat())?;

@@ -52,8 +52,7 @@ pub fn run(args: &[String]) -> Result<ExitCode> {
     options.user = hadoop_user_name();
 
     let home = Home::locate()?;
-    let location = Location::of(&conf, &home).map_err(Error::refused)?;
-    let connection = Connection::new(move || location.open());
+    let connection = Connection::to(Location::of(&conf, &home).map_err(Error::refused)?);
     let input = if io::stdin().is_terminal() {
         // The first Ctrl-C stops the statement. A second, if that has not stopped yet, ends the process.
         flag::register_conditional_default(SIGINT, options.interrupt.clone())?;

@@ -6,11 +6,12 @@ use super::settings::{CONFIGURATION, SIZE_UNITS, TIME_UNITS};
 
 /// The attributes that HBase shows outside METADATA.
 const OF_TABLE: &[&str] =
-    &["DURABILITY", "MAX_FILESIZE", "MEMSTORE_FLUSHSIZE", "PRIORITY", "READONLY", "REGION_REPLICATION"];
+    &["DURABILITY", "IS_META", "MAX_FILESIZE", "MEMSTORE_FLUSHSIZE", "PRIORITY", "READONLY", "REGION_REPLICATION"];
 const OF_FAMILY: &[&str] = &["IS_MOB", "MOB_COMPACT_PARTITION_POLICY", "MOB_THRESHOLD"];
 
 pub(super) fn table(schema: &Schema) -> String {
-    let (own, metadata): (Vec<_>, Vec<_>) = schema.attributes.iter().partition(|entry| OF_TABLE.contains(&&**entry.0));
+    let is_own = |key: &str| OF_TABLE.contains(&key) || key.starts_with("coprocessor$");
+    let (own, metadata): (Vec<_>, Vec<_>) = schema.attributes.iter().partition(|entry| is_own(entry.0));
     let own = own.into_iter().map(|(key, value)| match value.parse() {
         Ok(bytes) if key.ends_with("SIZE") => format!("{key} => '{}'", size(bytes)),
         _ => format!("{key} => '{value}'"),
@@ -40,6 +41,10 @@ pub(super) fn family(family: &Family) -> String {
         kept("BLOCKCACHE", "true"),
         ("BLOCKSIZE", size(family.block_size.into())),
     ];
+    // A cluster's family may have a choice that Howdah lacks, such as the codec LZO.
+    for (key, value) in &mut settings {
+        *value = rest.remove(*key).unwrap_or(std::mem::take(value));
+    }
     settings.extend(OF_FAMILY.iter().filter_map(|&key| Some((key, rest.remove(key)?))));
     let metadata = rest.iter().filter(|entry| !entry.0.starts_with(CONFIGURATION)).map(|(key, value)| (&**key, value));
     let configuration = rest.iter().filter_map(|(key, value)| Some((key.strip_prefix(CONFIGURATION)?, value)));

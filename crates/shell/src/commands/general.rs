@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use howdah_client::ClusterSummary;
+
 use super::arguments::{shown, text, wrong};
 use super::{Arguments, Command, GROUPS, tables};
 use crate::context::Context;
@@ -65,6 +67,9 @@ fn status(context: &mut Context, arguments: Arguments) -> Result<Value> {
     if !matches!(form, "summary" | "simple" | "detailed") {
         fail!("status '{form:.80}' is not supported; use 'summary', 'simple' or 'detailed'");
     }
+    if let Some(cluster) = context.cluster()? {
+        return cluster_status(context, cluster.summary()?, form != "summary");
+    }
     let infos = tables::describe_all(context.store()?)?;
     let regions: usize = infos.iter().filter(|info| info.is_enabled).map(|info| info.splits.len() + 1).sum();
     context
@@ -74,6 +79,22 @@ fn status(context: &mut Context, arguments: Arguments) -> Result<Value> {
         let (name, state, regions) = (&info.schema.name, tables::state(info), info.splits.len() + 1);
         let (files, size) = (info.files.len(), info.files.iter().map(|file| file.2).sum::<u64>());
         context.out.line(format_args!("    {name}: {state}, regions={regions}, storefiles={files}, bytes={size}"))?;
+    }
+    Ok(Value::Nil)
+}
+
+fn cluster_status(context: &mut Context, summary: ClusterSummary, lists_servers: bool) -> Result<Value> {
+    let ClusterSummary { backup_masters, live, dead } = summary;
+    let load = live.iter().map(|(_, regions)| regions).sum::<usize>() as f64 / live.len().max(1) as f64;
+    context.out.line(format_args!(
+        "1 active master, {backup_masters} backup masters, {} servers, {} dead, {load:.4} average load",
+        live.len(),
+        dead.len()
+    ))?;
+    if lists_servers {
+        live.iter()
+            .try_for_each(|(server, regions)| context.out.line(format_args!("    {server}: regions={regions}")))?;
+        dead.iter().try_for_each(|server| context.out.line(format_args!("    {server}: dead")))?;
     }
     Ok(Value::Nil)
 }

@@ -5,6 +5,7 @@ mod description;
 mod general;
 mod namespaces;
 mod read;
+mod regions;
 mod request;
 mod schema;
 mod settings;
@@ -27,7 +28,7 @@ const MANY: usize = usize::MAX;
 
 const GROUPS: &[(&str, &[&[Command]])] = &[
     ("general", &[general::COMMANDS]),
-    ("ddl", &[schema::COMMANDS, tables::COMMANDS]),
+    ("ddl", &[schema::COMMANDS, tables::COMMANDS, regions::COMMANDS]),
     ("dml", &[write::COMMANDS, read::COMMANDS]),
     ("namespace", &[namespaces::COMMANDS]),
     ("snapshots", &[snapshots::COMMANDS]),

@@ -1,13 +1,14 @@
 //! Commands that read rows. A scan holds one row at a time.
 
 use std::num::NonZeroU64;
+use std::ops::Bound;
 
 use howdah_hfile::Escaped;
-use howdah_store::{Row, Selection};
+use howdah_store::{Row, Scan, Selection};
 
 use super::arguments::{Options, bytes, integer};
 use super::request::{self, Style, split_column};
-use super::{Arguments, Command, MANY};
+use super::{Arguments, Command, MANY, regions};
 use crate::bytes::Formatter;
 use crate::context::Context;
 use crate::ruby::{Host, Value};
@@ -26,7 +27,7 @@ fn get(context: &mut Context, arguments: Arguments) -> Result<Value> {
         columns => (columns, None),
     };
     let mut options = Options::new(hash)?;
-    let mut style = Style::new(&mut options, context.options.shows_epoch)?;
+    let mut style = Style::new(&arguments.table()?, &mut options, context.options.shows_epoch)?;
     let selection = request::selection(columns, &mut options, &mut style)?;
     options.finish("get")?;
     let row = fetch(context, arguments, &selection)?;
@@ -44,17 +45,23 @@ fn get(context: &mut Context, arguments: Arguments) -> Result<Value> {
 }
 
 fn fetch(context: &Context, arguments: Arguments, selection: &Selection) -> Result<Row> {
-    let mut row = Row::new();
-    context.store()?.table(&arguments.table()?)?.get(&arguments[1].to_bytes(), selection, &mut row)?;
+    let (table, key, mut row) = (arguments.table()?, arguments[1].to_bytes(), Row::new());
+    if regions::is_made_up(context, &table)? && !key.is_empty() {
+        let [start, stop] = [(); 2].map(|()| Bound::Included(key.to_vec()));
+        let scan = Scan { start, stop, selection: selection.clone(), ..Scan::default() };
+        regions::scanner(context, &table, &scan)?.next(&mut row)?;
+    } else {
+        context.store()?.table(&table)?.get(&key, selection, &mut row)?;
+    }
     Ok(row)
 }
 
 fn scan(context: &mut Context, arguments: Arguments) -> Result<Value> {
     let mut options = Options::new(arguments.optional(1))?;
-    let mut style = Style::new(&mut options, context.options.shows_epoch)?;
+    let mut style = Style::new(&arguments.table()?, &mut options, context.options.shows_epoch)?;
     let scan = request::scan(&mut options, &mut style, true)?;
     options.finish("scan")?;
-    let mut scanner = context.store()?.table(&arguments.table()?)?.scan(&scan)?;
+    let mut scanner = regions::scanner(context, &arguments.table()?, &scan)?;
 
     context.out.heading("ROW", "COLUMN+CELL")?;
     let (mut row, mut rows, mut key, mut text) = (Row::new(), 0u64, String::new(), String::new());
@@ -87,7 +94,7 @@ fn count(context: &mut Context, arguments: Arguments) -> Result<Value> {
     let interval: NonZeroU64 = integer("INTERVAL", interval)?;
     let scan = request::scan(&mut options, &mut Style::default(), false)?;
     options.finish("count")?;
-    let mut scanner = context.store()?.table(&arguments.table()?)?.scan(&scan)?;
+    let mut scanner = regions::scanner(context, &arguments.table()?, &request::keys_only(scan))?;
 
     let (mut row, mut rows) = (Row::new(), 0);
     while scanner.next(&mut row)? {

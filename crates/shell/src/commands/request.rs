@@ -4,10 +4,12 @@ use std::collections::HashMap;
 use std::mem::swap;
 use std::ops::{Bound, Range};
 
+use howdah_client::protocol::admin::meta_table;
 use howdah_store::filter::Filter;
-use howdah_store::{Cell, CellKind, Scan, Selection};
+use howdah_store::{Cell, CellKind, Scan, Selection, TableName};
 
 use super::arguments::{Options, bytes, flag, integer, text, wrong};
+use super::regions::meta_value;
 use crate::bytes::Formatter;
 use crate::ruby::{Value, filter_text};
 use crate::stop::{Result, fail};
@@ -30,18 +32,19 @@ pub(super) struct Style {
     of_column: HashMap<Vec<u8>, HashMap<Vec<u8>, Formatter>>,
     max_length: Option<usize>,
     shows_epoch: bool,
+    is_meta: bool,
     /// The last timestamp that was spelled. The cells of a row, and the rows of an import, often share one.
     time: Option<(i64, String)>,
 }
 
 impl Style {
-    pub fn new(options: &mut Options, shows_epoch: bool) -> Result<Self> {
+    pub fn new(table: &TableName, options: &mut Options, shows_epoch: bool) -> Result<Self> {
         if options.read("FORMATTER_CLASS", text)?.is_some_and(|class| class != Formatter::CLASS) {
             fail!("the only supported FORMATTER_CLASS is {}", Formatter::CLASS);
         }
         let formatter = options.read("FORMATTER", bytes)?.map_or(Ok(Formatter::Binary), Formatter::parse)?;
         let max_length = options.read("MAXLENGTH", integer::<i64>)?.and_then(|length| length.try_into().ok());
-        Ok(Self { formatter, max_length, shows_epoch, ..Self::default() })
+        Ok(Self { formatter, max_length, shows_epoch, is_meta: *table == meta_table(), ..Self::default() })
     }
 
     pub fn key(&self, key: &[u8], text: &mut String) -> Result<()> {
@@ -56,12 +59,14 @@ impl Style {
     }
 
     /// Appends `timestamp=..., value=...`.
-    pub fn content(&mut self, Cell { key, value, .. }: &Cell, text: &mut String) -> Result<()> {
+    pub fn content(&mut self, cell @ Cell { key, value, .. }: &Cell, text: &mut String) -> Result<()> {
         let start = text.len();
         self.time.take_if(|time| time.0 != key.timestamp);
         let spell = if self.shows_epoch { |millis: i64| millis.to_string() } else { time::of_cell };
         text.extend(["timestamp=", &self.time.get_or_insert_with(|| (key.timestamp, spell(key.timestamp))).1]);
-        if key.kind == CellKind::Put {
+        if let Some(words) = self.is_meta.then(|| meta_value(cell)).flatten() {
+            text.extend([", value=", &words]);
+        } else if key.kind == CellKind::Put {
             *text += ", value=";
             let own = self.of_column.get(key.family).and_then(|family| family.get(key.qualifier));
             own.unwrap_or(&self.formatter).append(value, text)?;
@@ -147,4 +152,11 @@ pub(super) fn scan(options: &mut Options, style: &mut Style, fills_cache: bool) 
     let is_raw = options.read("RAW", flag)?.unwrap_or(false);
     let selection = Selection { is_raw, ..selection(&[], options, style)? };
     Ok(Scan { is_reversed, limit, fills_cache, selection, ..scan })
+}
+
+/// A scan of the same rows, with as little of each as will do. A filter may need to see more than the first cell.
+pub(super) fn keys_only(mut scan: Scan) -> Scan {
+    let chooser = scan.selection.filter.take().unwrap_or(Filter::FirstKeyOnly);
+    scan.selection.filter = Some(Filter::All(vec![chooser, Filter::KeyOnly { shows_length: false }]));
+    scan
 }

@@ -76,10 +76,11 @@ pub(super) fn of_family(family: &mut Family, mut options: Options) -> Result<()>
     set(&mut family.max_versions, options.read("VERSIONS", integer)?);
     set(&mut family.min_versions, options.read("MIN_VERSIONS", integer)?);
     set(&mut family.ttl, options.read("TTL", ttl)?);
-    set(&mut family.keep_deleted_cells, options.read("KEEP_DELETED_CELLS", flag)?);
-    set(&mut family.compression, options.read("COMPRESSION", choice)?);
-    set(&mut family.encoding, options.read("DATA_BLOCK_ENCODING", choice)?);
-    set(&mut family.bloom, options.read("BLOOMFILTER", choice)?);
+    let others = &mut family.attributes;
+    choose(&mut family.keep_deleted_cells, others, "KEEP_DELETED_CELLS", flag, &mut options)?;
+    choose(&mut family.compression, others, "COMPRESSION", choice, &mut options)?;
+    choose(&mut family.encoding, others, "DATA_BLOCK_ENCODING", choice, &mut options)?;
+    choose(&mut family.bloom, others, "BLOOMFILTER", choice, &mut options)?;
     let block_size = options.read("BLOCKSIZE", |name, value| quantity(name, value, SIZE_UNITS))?;
     set(&mut family.block_size, block_size.map(|size| size.try_into().unwrap_or(u32::MAX)));
     if options.read("NEW_VERSION_BEHAVIOR", flag)? == Some(true) {
@@ -98,6 +99,18 @@ fn set<T>(setting: &mut T, value: Option<T>) {
     if let Some(value) = value {
         *setting = value;
     }
+}
+
+/// A cluster's family keeps a choice that Howdah lacks among its attributes, where it would override the new one.
+fn choose<T>(
+    setting: &mut T,
+    attributes: &mut BTreeMap<String, String>,
+    name: &'static str,
+    read: fn(&str, &Value) -> Result<T>,
+    options: &mut Options,
+) -> Result<()> {
+    set(setting, options.read(name, read)?.inspect(|_| _ = attributes.remove(name)));
+    Ok(())
 }
 
 fn keep(

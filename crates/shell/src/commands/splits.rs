@@ -3,10 +3,11 @@
 use std::fs::File;
 use std::io::Read;
 
+use howdah_hfile::unescape;
 use howdah_store::Schema;
 
 use super::arguments::{Options, bytes, integer, text, wrong};
-use crate::bytes::unescape;
+use crate::bytes::without_byte_order_mark;
 use crate::ruby::{MAX_STATEMENT, Value};
 use crate::stop::{Result, Stop, fail};
 
@@ -45,7 +46,7 @@ fn from_file(name: &str) -> Result<Vec<Vec<u8>>> {
     if size.map_err(|cause| Stop::new(format!("cannot read the splits file {name}: {cause}")))? > MAX_STATEMENT {
         fail!("the splits file {name} has more than {} MiB", MAX_STATEMENT >> 20);
     }
-    let content = content.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&content);
+    let content = without_byte_order_mark(&content);
     let lines = content.split(|byte| b"\r\n".contains(byte)).filter(|line| !line.trim_ascii().is_empty());
     Ok(lines.take(MAX_REGIONS as usize).map(unescape).collect())
 }

@@ -5,7 +5,7 @@ use howdah_store::{Error, Store, TableInfo, TableName};
 use regex_lite::Regex;
 
 use super::arguments::{bytes, text};
-use super::{Arguments, Command, description};
+use super::{Arguments, Command, description, regions};
 use crate::context::Context;
 use crate::ruby::{Host, Value};
 use crate::stop::{Result, fail};
@@ -29,8 +29,7 @@ pub(super) const COMMANDS: &[Command] = &[
     Command::new("truncate_preserve", 1..=1, |context, arguments| truncate(context, arguments, true)),
     Command::new("flush", 1..=2, |context, arguments| maintain(context, arguments, |table| table.flush())),
     Command::new("major_compact", 1..=3, major_compact),
-    // HBase takes this as a hint, and the store merges files whenever that is worth it.
-    Command::new("compact", 1..=3, |context, arguments| maintain(context, arguments, |_| Ok(()))),
+    Command::new("compact", 1..=3, compact),
 ];
 
 type Action = fn(&dyn Store, &TableName) -> howdah_store::Result<()>;
@@ -102,7 +101,7 @@ fn describe(context: &mut Context, arguments: Arguments) -> Result<Value> {
 
 fn exists(context: &mut Context, arguments: Arguments) -> Result<Value> {
     let table = arguments.table()?;
-    let exists = find(context.store()?, &table)?.is_some();
+    let exists = regions::is_made_up(context, &table)? || find(context.store()?, &table)?.is_some();
     context.out.line(format_args!("Table {table} does {}exist", if exists { "" } else { "not " }))?;
     Ok(Value::Bool(exists))
 }
@@ -155,6 +154,15 @@ fn truncate(context: &mut Context, arguments: Arguments, keeps_splits: bool) -> 
     }
     context.out.line("Truncating table...")?;
     context.store()?.truncate_table(&table, keeps_splits)?;
+    Ok(Value::Nil)
+}
+
+/// HBase takes this as a hint. The embedded store merges files whenever that is worth it.
+fn compact(context: &mut Context, arguments: Arguments) -> Result<Value> {
+    maintain(context, arguments, |_| Ok(()))?;
+    if let Some(cluster) = context.cluster()? {
+        cluster.compact(&arguments.table()?)?;
+    }
     Ok(Value::Nil)
 }
 

@@ -5,7 +5,9 @@
 
 use std::os::unix::ffi::OsStringExt;
 
-use crate::bytes::{Formatter, unescape};
+use howdah_hfile::unescape;
+
+use crate::bytes::Formatter;
 use crate::ruby::Value::{self, Array, Bool, Class, Float, Integer, Nil, Object, String, Symbol, Time};
 use crate::stop::{Result, fail};
 use crate::time::now;
