@@ -26,7 +26,7 @@ mod site;
 
 pub use location::{Location, open};
 pub use remote::{ClusterSummary, Registry, Remote, Settings};
-pub use site::{add_site_files, choose_site_folder, site_folder};
+pub use site::{add_site_files, add_site_files_in, choose_site_folder, site_folder};
 
 /// The setting that names a cluster's ZooKeeper.
 pub const QUORUM: &str = "hbase.zookeeper.quorum";

@@ -27,8 +27,13 @@ pub fn site_folder() -> Option<PathBuf> {
 
 /// Adds `hbase-site.xml` from Hadoop's folder, and then the site files in HBase's. What was set by `-D` stays.
 pub fn add_site_files(conf: &mut Configuration) -> Result<()> {
-    let mut files: Vec<_> = Configuration::folder().map(|folder| folder.join(SITE_FILE)).into_iter().collect();
-    if let Some(folder) = site_folder() {
+    add_site_files_in(conf, Configuration::folder(), site_folder())
+}
+
+/// The same, with these folders of Hadoop's and HBase's.
+pub fn add_site_files_in(conf: &mut Configuration, hadoop: Option<PathBuf>, hbase: Option<PathBuf>) -> Result<()> {
+    let mut files: Vec<_> = hadoop.iter().map(|folder| folder.join(SITE_FILE)).collect();
+    if let Some(folder) = hbase {
         // A mistyped name would otherwise send a cluster's writes to the embedded store.
         fs::metadata(&folder).map_err(|cause| {
             Error::Invalid(format!("cannot read HBase's configuration folder {}: {cause}", folder.display()))
@@ -38,7 +43,8 @@ pub fn add_site_files(conf: &mut Configuration) -> Result<()> {
     files.retain(|file| !fs::symlink_metadata(file).is_err_and(|error| error.kind() == io::ErrorKind::NotFound));
 
     let quorum = |conf: Configuration| conf.get_raw(QUORUM).map(|quorum| quorum.trim().to_owned());
-    let mut earlier = quorum(Configuration::load().map_err(invalid)?).zip(Configuration::folder());
+    let of_hadoop = hadoop.as_deref().map(Configuration::load_from).transpose().map_err(invalid)?;
+    let mut earlier = of_hadoop.and_then(quorum).zip(hadoop);
     for file in files {
         let mut alone = Configuration::default();
         alone.add_resource(&file).and_then(|()| conf.add_resource(&file)).map_err(invalid)?;

@@ -1,29 +1,35 @@
-//! Loading HFiles into a cluster, one region after another.
+//! Loading HFiles into a cluster, a few regions at a time.
 //!
-//! A region whose server can read this machine's files gets its share as a bulk load, which is atomic. Any other gets
-//! it as puts and deletes. Either way the cells keep their timestamps, so to load them twice does no harm.
+//! The rows are cut into *shares* at the table's splits, and threads take the shares in order. After a failure no more
+//! are begun, so the error can name the rows that are in.
 
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use howdah_fs::Path;
 use howdah_hfile::{Escaped, Reader};
-use howdah_store::{Batch, Custody, Error, Key, Result, Schema};
+use howdah_store::filter::RowRange;
+use howdah_store::{Custody, Error, Result, Schema};
+use parking_lot::Mutex;
 
-use super::regions::{Place, Region, Regions};
-use super::retry::{Attempt, Effect, Failure};
-use super::staging::{Source, Staged};
-use super::writing::Write;
-use crate::protocol::admin::RegionInfo;
-use crate::protocol::{
-    BulkLoadRequest, BulkLoadResponse, CleanupBulkLoadRequest, FamilyPath, PrepareBulkLoadRequest,
-    PrepareBulkLoadResponse,
-};
+use super::regions::Regions;
+use super::retry::Effect;
+use super::share::Share;
+use super::staging::Source;
 
-/// The bytes of cells in one write.
-const BATCH_SIZE: usize = 4 << 20;
+/// The most regions that are loaded at once, on each server and in all.
+const AT_ONCE: (usize, usize) = (2, 16);
 
 /// Files that are fit for a table, in the order in which they count as written.
 pub struct Adoption(Vec<Source>);
+
+/// A share that failed.
+struct Stopped {
+    error: Error,
+    /// Its rows from the first that is not known to be in.
+    rows: RowRange,
+    may_have_some: bool,
+}
 
 impl Adoption {
     pub fn check(schema: &Schema, files: &[(String, Path)], custody: Custody) -> Result<Self> {
@@ -46,145 +52,68 @@ impl Adoption {
         if !regions.cluster.retry(Effect::None).run(|| regions.is_enabled())? {
             return Err(Error::Disabled(regions.table.clone()));
         }
-        let mut load = Load { regions, from: Vec::new(), touched: None, without_files: HashSet::new() };
-        let mut has_loaded = false;
-        loop {
-            let left: Vec<_> = self.0.iter().filter(|source| source.last_row >= load.from).collect();
-            let Some(first) = left.iter().map(|source| &source.first_row).min() else { return Ok(()) };
-            load.from = first.max(&load.from).clone();
-            load.from = load.next_region(&left).map_err(|error| load.account(error, has_loaded))?;
-            (load.touched, has_loaded) = (None, true);
-            if load.from.is_empty() {
-                return Ok(());
-            }
-        }
-    }
-}
-
-struct Load<'a> {
-    regions: &'a Regions,
-    /// Every row before this one is in.
-    from: Vec<u8>,
-    /// The end of the rows after it that may be in. With no bytes, that is the table's end.
-    touched: Option<Vec<u8>>,
-    /// The addresses of servers that have not taken files.
-    without_files: HashSet<String>,
-}
-
-impl Load<'_> {
-    /// Loads the rows from `from` to the end of their region, which it returns.
-    fn next_region(&mut self, sources: &[&Source]) -> Result<Vec<u8>> {
-        let (regions, from) = (self.regions, self.from.clone());
-        let (region, is_loaded) = regions.cluster.retry(Effect::None).run(|| {
-            regions.attempt(Place::At(&from), |region| Ok((region.info.clone(), self.offer_files(region, sources)?)))
-        })?;
-        if !is_loaded {
-            self.touch(&region);
-            sources
-                .iter()
-                .filter(|source| reaches(source, &region))
-                .try_for_each(|source| self.put(source, &region))?;
-        }
-        Ok(region.end)
-    }
-
-    /// One attempt at a bulk load. False if this server needs puts.
-    fn offer_files(&mut self, region: &Region, sources: &[&Source]) -> Attempt<bool> {
-        let (cluster, address) = (&self.regions.cluster, &region.server.address);
-        let shared = cluster.settings.staging.as_deref();
-        if self.without_files.contains(address) || shared.is_none() && !cluster.is_local(&region.server) {
-            self.without_files.insert(address.clone());
-            return Ok(false);
-        }
-        let mut staged = Staged::new(shared)?;
-        for source in sources.iter().filter(|source| reaches(source, &region.info)) {
-            staged.add(source, &self.from, &region.info)?;
-        }
-        match self.bulk_load(region, &staged) {
-            Ok(true) => return Ok(true),
-            Err(failure @ (Failure::NotRun(_) | Failure::Unheard(_))) => return Err(failure),
-            Err(Failure::Unknown(_)) => self.touch(&region.info),
-            Ok(false) | Err(Failure::Final(_)) => {}
-        }
-        // HBase gives the same answer when it cannot read a file as when the region has just been split.
-        self.regions.forget(region);
-        let now = self.regions.locate(Place::At(&self.from))?;
-        if now.name != region.name || now.server_name != region.server_name {
-            return Err(Failure::NotRun(format!("a region of {} moved during its bulk load", self.regions.table)));
-        }
-        self.without_files.insert(address.clone());
-        Ok(false)
-    }
-
-    fn bulk_load(&self, region: &Region, staged: &Staged) -> Attempt<bool> {
-        if staged.files.is_empty() {
-            return Ok(true);
-        }
-        let Regions { cluster, table, .. } = self.regions;
-        let (server, name) = (&region.server, Some(region.name.clone()));
-        let call = |method| self.regions.call(method, Effect::Repeatable);
-        let request = PrepareBulkLoadRequest { table: table.into(), region: name.clone() };
-        let PrepareBulkLoadResponse { token } = cluster.ask(server, call("PrepareBulkLoad"), &request)?;
-        let files = staged.files.iter().map(|(family, path)| FamilyPath {
-            family: family.clone().into(),
-            path: format!("file://{}", path.display()),
-        });
-        let request = BulkLoadRequest {
-            region: region.name.clone(),
-            files: files.collect(),
-            are_newest: true,
-            token: Some(token.clone()),
-            copies: true,
-        };
-        let outcome = cluster.ask(server, call("BulkLoadHFile"), &request);
-        // If this fails, an empty folder is left on the cluster.
-        let _ = cluster.ask::<()>(server, call("CleanupBulkLoad"), &CleanupBulkLoadRequest { token, region: name });
-        outcome.map(|BulkLoadResponse { is_loaded }| is_loaded)
-    }
-
-    fn put(&self, source: &Source, region: &RegionInfo) -> Result<()> {
-        let (mut batch, mut row, mut qualifier, mut version) = (Batch::new(), Vec::new(), Vec::new(), None);
-        source.each_cell(&self.from, region, |cell| {
-            let Key { timestamp, kind, .. } = cell.key;
-            // Of cells with one key, a file's first counts, but the last put would.
-            if version == Some((timestamp, kind)) && qualifier == cell.key.qualifier && row == cell.key.row {
-                return Ok(());
-            }
-            if batch.size() >= if row == cell.key.row { 8 * BATCH_SIZE } else { BATCH_SIZE } {
-                Write::new(self.regions, &batch)?.run()?;
-                batch.clear();
-            }
-            cell.key.row.clone_into(&mut row);
-            cell.key.qualifier.clone_into(&mut qualifier);
-            version = Some((timestamp, kind));
-            batch.add(cell);
-            Ok(())
-        })?;
-        Write::new(self.regions, &batch)?.run()
-    }
-
-    fn touch(&mut self, region: &RegionInfo) {
-        let reaches_further = |end: &Vec<u8>| end.is_empty() || !region.end.is_empty() && *end > region.end;
-        self.touched = self.touched.take().filter(reaches_further).or_else(|| Some(region.end.clone()));
-    }
-
-    /// Adds to an error which rows are in the table.
-    fn account(&self, error: Error, has_loaded: bool) -> Error {
-        let (table, from) = (&self.regions.table, Escaped(&self.from));
-        let done = if has_loaded { format!("those before {from} are loaded, ") } else { String::new() };
-        let rest = match self.touched.as_deref() {
-            None if !has_loaded => return error,
-            None => "and the others are not".into(),
-            Some([]) => format!("those from {from} on may be loaded in part"),
-            Some(end) => {
-                format!("those from {from} up to {} may be loaded in part, and the others are not", Escaped(end))
+        let listed = regions.list()?;
+        let servers = listed.iter().map(|(_, server)| server).collect::<HashSet<_>>().len().max(1);
+        let shares = self.shares(listed.iter().map(|(region, _)| region.start.clone()));
+        let (next, has_failed, stopped) = (AtomicUsize::new(0), AtomicBool::new(false), Mutex::new(Vec::new()));
+        let without_files = Mutex::default();
+        let work = || {
+            while !has_failed.load(Ordering::Relaxed)
+                && let Some(rows) = shares.get(next.fetch_add(1, Ordering::Relaxed))
+            {
+                let mut share = Share::new(regions, &self.0, rows.clone(), &without_files);
+                if let Err(error) = share.load() {
+                    has_failed.store(true, Ordering::Relaxed);
+                    stopped.lock().push(Stopped { error, rows: share.rows, may_have_some: share.may_have_some });
+                }
             }
         };
-        Error::Io(format!("{error}. Of the rows for {table}, {done}{rest}. It is safe to load the same files again"))
+        let threads = (servers * AT_ONCE.0).min(AT_ONCE.1).min(shares.len());
+        std::thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(work)));
+        let (begun, rest) = shares.split_at(next.into_inner().min(shares.len()));
+        account(stopped.into_inner(), begun, rest.first())
+    }
+
+    /// The ranges between the regions' first rows that any file reaches.
+    fn shares(&self, starts: impl Iterator<Item = Vec<u8>>) -> Vec<RowRange> {
+        let mut starts: Vec<_> = [Vec::new()].into_iter().chain(starts).collect();
+        starts.dedup();
+        let share =
+            |(index, start): (usize, &Vec<u8>)| RowRange { start: start.clone(), end: starts.get(index + 1).cloned() };
+        starts.iter().enumerate().map(share).filter(|rows| self.0.iter().any(|source| source.reaches(rows))).collect()
     }
 }
 
-/// For a file that does not end before the region.
-fn reaches(source: &Source, region: &RegionInfo) -> bool {
-    region.end.is_empty() || source.first_row < region.end
+/// The first error, with which rows are in the table.
+fn account(mut stopped: Vec<Stopped>, begun: &[RowRange], unbegun: Option<&RowRange>) -> Result<()> {
+    let Some(error) = stopped.first().map(|first| first.error.clone()) else { return Ok(()) };
+    stopped.sort_by(|a, b| a.rows.start.cmp(&b.rows.start));
+    if stopped.iter().map(|share| &share.rows).eq(begun) && stopped.iter().all(|share| !share.may_have_some) {
+        return Err(error);
+    }
+    let rest = unbegun.map(|rows| RowRange { start: rows.start.clone(), end: None });
+    let missing =
+        stopped.iter().map(|share| (&share.rows, share.may_have_some)).chain(rest.iter().map(|rows| (rows, false)));
+    let shown = missing.map(|(RowRange { start, end }, may_have_some)| {
+        let start = if start.is_empty() { "the first".into() } else { Escaped(start).to_string() };
+        let end = end.as_ref().map_or("on".into(), |end| format!("up to {}", Escaped(end)));
+        format!("from {start} {end} {}", if may_have_some { "may be loaded in part" } else { "are not loaded" })
+    });
+    let shown = shown.collect::<Vec<_>>().join("; those ");
+    Err(Error::Io(format!("{error}. The rows {shown}; any others are loaded. It is safe to load the same cells again")))
+}
+
+#[test]
+fn an_error_names_the_rows_that_are_missing() {
+    let rows = |start: &str, end: &str| RowRange { start: start.into(), end: Some(end.into()) };
+    let stopped = |rows, may_have_some| Stopped { error: Error::Invalid("no".into()), rows, may_have_some };
+    let begun = [rows("", "b"), rows("b", "d"), rows("d", "f")];
+    let error =
+        account(vec![stopped(rows("e", "f"), false), stopped(rows("", "b"), true)], &begun, Some(&rows("k", "m")));
+    assert_eq!(
+        error.unwrap_err().to_string(),
+        "no. The rows from the first up to b may be loaded in part; those from e up to f are not loaded; those from k on \
+         are not loaded; any others are loaded. It is safe to load the same cells again"
+    );
+    assert!(matches!(account(vec![stopped(rows("", "b"), false)], &begun[..1], None), Err(Error::Invalid(_))));
 }

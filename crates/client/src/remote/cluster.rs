@@ -1,6 +1,7 @@
 //! A cluster's servers, and the connections that are open to each.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
 use std::io::ErrorKind;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -13,10 +14,13 @@ use super::Settings;
 use super::connection::{Connection, describe};
 use super::retry::{Attempt, Effect, Failure, Retry};
 use super::spacing::Spacing;
-use crate::protocol::{Bytes, Exception, MAX_FRAME, Message, ResponseHeader, Shaped, Subject, class, decode};
+use crate::protocol::{Bytes, Exception, MAX_FRAME, Message, ResponseHeader, Shape, Shaped, Subject, class, decode};
 
 /// A connection that has been idle for longer is checked before it is used.
 const TRUSTED_FOR: Duration = Duration::from_secs(1);
+
+/// The calls that a server answers only when it has written whole files.
+const SLOW_CALLS: [&str; 4] = ["BulkLoadHFile", "FlushRegion", "CompactRegion", "MoveRegion"];
 
 #[derive(Clone, Copy)]
 pub enum Service {
@@ -61,12 +65,11 @@ pub struct Cluster {
 
 impl Cluster {
     pub fn new(settings: Settings) -> Self {
-        use std::hash::BuildHasher;
         Self {
             settings,
             spacing: Spacing::new(),
             // The standard library's hash keys come from the operating system's randomness.
-            nonce_group: std::hash::RandomState::new().hash_one(0).max(1),
+            nonce_group: RandomState::new().hash_one(0).max(1),
             last_nonce: AtomicU64::new(0),
             servers: Mutex::default(),
             has_answered: AtomicBool::new(false),
@@ -89,7 +92,7 @@ impl Cluster {
     /// One attempt at a call that has no cells, and whose answer is small.
     pub fn ask<R: Message + Default>(&self, server: &Server, call: Call, request: &impl Message) -> Attempt<R> {
         let (message, _) = self.send(server, call, request, &[])?;
-        crate::protocol::Shape::FLAT.decode(message).map_err(|error| server.garbled(error))
+        Shape::FLAT.decode(message).map_err(|error| server.garbled(error))
     }
 
     /// One attempt at a call. Gives the answer and its cell block.
@@ -119,7 +122,10 @@ impl Cluster {
         };
         let kept = std::iter::from_fn(|| idle.lock().pop()).find(is_usable);
         let mut connection = kept.map_or_else(|| self.open(server, call.service), Ok)?;
-        let response = connection.call(call.method, request, cells).map_err(|error| {
+        let Settings { call_timeout, operation_timeout, .. } = self.settings;
+        let timeout = if SLOW_CALLS.contains(&call.method) { operation_timeout } else { call_timeout };
+        let response = connection.set_timeout(timeout).and_then(|()| connection.call(call.method, request, cells));
+        let response = response.map_err(|error| {
             // The others have most likely gone the same way.
             idle.lock().clear();
             let cause = format!("{} to {} failed: {}", call.method, server.address, describe(&error));

@@ -19,7 +19,8 @@ pub struct Connection {
     out: Vec<u8>,
     frames: FrameReader,
     next_id: u32,
-    timeout: u32,
+    /// The one that the socket has for reading.
+    timeout: Duration,
     pub last_used: Instant,
 }
 
@@ -59,8 +60,16 @@ impl Connection {
         };
         let mut out = Vec::new();
         write_connection_header(&mut out, &header);
-        let timeout = settings.call_timeout.as_millis().min(i32::MAX as u128) as u32;
+        let timeout = settings.call_timeout;
         Ok(Self { stream, out, frames: FrameReader::default(), next_id: 0, timeout, last_used: Instant::now() })
+    }
+
+    pub fn set_timeout(&mut self, timeout: Duration) -> io::Result<()> {
+        if timeout == std::mem::replace(&mut self.timeout, timeout) {
+            Ok(())
+        } else {
+            self.stream.set_read_timeout(Some(timeout))
+        }
     }
 
     /// Sends a call, and waits for its answer or for one about the whole connection. After an error it is of no use.
@@ -68,7 +77,8 @@ impl Connection {
         let call_id = self.next_id;
         self.next_id = (call_id + 1) & i32::MAX as u32;
         let method = Bytes::from_static(method.as_bytes());
-        let header = RequestHeader { call_id, method, timeout: self.timeout, ..RequestHeader::default() };
+        let timeout = self.timeout.as_millis().min(i32::MAX as u128) as u32;
+        let header = RequestHeader { call_id, method, timeout, ..RequestHeader::default() };
         write_request(&mut self.out, header, message, cells);
         let sent = self.stream.write_all(&self.out);
         self.out.clear();
@@ -101,6 +111,7 @@ impl Connection {
 
     /// Whether both its ends are on this machine.
     pub fn is_local(&self) -> bool {
-        matches!((self.stream.local_addr(), self.stream.peer_addr()), (Ok(own), Ok(peer)) if own.ip() == peer.ip() || peer.ip().is_loopback())
+        let (Ok(own), Ok(peer)) = (self.stream.local_addr(), self.stream.peer_addr()) else { return false };
+        own.ip() == peer.ip() || peer.ip().is_loopback()
     }
 }

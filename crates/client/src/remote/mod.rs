@@ -3,7 +3,8 @@
 //! | Layer | Its job |
 //! |---|---|
 //! | [`Remote`], `table` | the store's interface |
-//! | `master`, `scanner`, `writing`, `adoption` | procedures, scans, batches and bulk loads |
+//! | `master`, `topology`, `scanner`, `writing` | procedures, regions one by one, scans and batches |
+//! | `adoption`, `share`, `staging` | HFiles, as bulk loads or as puts |
 //! | `retry`, `spacing` | when a call may be sent again, and when a write must wait |
 //! | `regions`, `registry`, `zookeeper` | which server has a row |
 //! | `cluster`, `connection` | one call to one server |
@@ -20,6 +21,7 @@ mod registry;
 mod retry;
 mod scanner;
 mod settings;
+mod share;
 mod spacing;
 mod staging;
 mod store;

@@ -97,7 +97,7 @@ impl Settings {
 
 impl Registry {
     /// The one that the configuration names, if any.
-    pub(crate) fn of(conf: &Configuration) -> Result<Option<Self>> {
+    pub fn of(conf: &Configuration) -> Result<Option<Self>> {
         let servers = |key, port_key, default_port: u16| -> Result<Vec<String>> {
             let port = conf.get_int(port_key, default_port)?;
             Ok(conf.get_list(key)?.iter().map(|server| with_port(server, port)).collect())

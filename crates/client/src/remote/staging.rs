@@ -9,10 +9,9 @@ use std::path::{Path as LocalPath, PathBuf};
 
 use howdah_fs::Path;
 use howdah_hfile::{Reader, Writer, WriterOptions};
+use howdah_store::filter::RowRange;
 use howdah_store::{Bloom, Cell, Encoding, Error, Family, Key, Result};
 use tempfile::TempDir;
-
-use crate::protocol::admin::RegionInfo;
 
 /// An HFile that is to be loaded, and that has cells.
 pub struct Source {
@@ -23,16 +22,24 @@ pub struct Source {
 }
 
 impl Source {
-    /// Shows each of its cells from the row `from` to the region's end.
-    pub fn each_cell(&self, from: &[u8], region: &RegionInfo, mut each: impl FnMut(Cell) -> Result<()>) -> Result<()> {
-        let stop = Reader::open(&self.path)?.scan(&Key::first_on_row(from), |cell, _| {
-            match region.contains(cell.key.row) {
-                true => each(cell).err().map_or(ControlFlow::Continue(()), |error| ControlFlow::Break(Err(error))),
-                false => ControlFlow::Break(Ok(())),
-            }
-        })?;
+    /// Whether it may have any of these rows.
+    pub fn reaches(&self, rows: &RowRange) -> bool {
+        self.last_row >= rows.start && !ends_before(rows, &self.first_row)
+    }
+
+    /// Shows each of its cells in these rows.
+    pub fn each_cell(&self, rows: &RowRange, mut each: impl FnMut(Cell) -> Result<()>) -> Result<()> {
+        let visit = |cell: Cell, _| match ends_before(rows, cell.key.row) {
+            true => ControlFlow::Break(Ok(())),
+            false => each(cell).err().map_or(ControlFlow::Continue(()), |error| ControlFlow::Break(Err(error))),
+        };
+        let stop = Reader::open(&self.path)?.scan(&Key::first_on_row(&rows.start), visit)?;
         stop.unwrap_or(Ok(()))
     }
+}
+
+fn ends_before(rows: &RowRange, row: &[u8]) -> bool {
+    rows.end.as_deref().is_some_and(|end| end <= row)
 }
 
 /// The options nearest to a family's that Howdah can write.
@@ -66,10 +73,10 @@ impl Staged {
         Ok(Self { folder, is_shared: shared.is_some(), files: Vec::new() })
     }
 
-    /// Adds the cells of a file from the row `from` to the region's end.
-    pub fn add(&mut self, source: &Source, from: &[u8], region: &RegionInfo) -> Result<()> {
+    /// Adds the cells of a file in these rows.
+    pub fn add(&mut self, source: &Source, rows: &RowRange) -> Result<()> {
         let target = self.folder.path().join(format!("{:032x}", self.files.len()));
-        let is_inside = *from <= *source.first_row && region.contains(&source.last_row);
+        let is_inside = rows.start <= source.first_row && !ends_before(rows, &source.last_row);
         match source.path.local().filter(|_| is_inside) {
             Some(whole) if self.is_shared => _ = std::io::copy(&mut File::open(whole)?, &mut File::create(&target)?)?,
             Some(whole) => symlink(whole, &target)?,
@@ -77,7 +84,7 @@ impl Staged {
                 let has_tags = Reader::open(&source.path)?.has_tags();
                 let options = WriterOptions { has_tags, ..writer_options(&source.family) };
                 let (mut writer, mut is_empty) = (Writer::new(File::create(&target)?, &options)?, true);
-                source.each_cell(from, region, |cell| {
+                source.each_cell(rows, |cell| {
                     is_empty = false;
                     Ok(writer.append(&cell)?)
                 })?;

@@ -37,7 +37,7 @@ impl Table for RemoteTable {
     }
 
     fn write(&self, batch: &Batch) -> Result<()> {
-        Write::new(&self.0, batch)?.run()
+        Ok(Write::new(&self.0, batch)?.run()?)
     }
 
     fn check_and_write(&self, condition: &Condition, batch: &Batch) -> Result<bool> {

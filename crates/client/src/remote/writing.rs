@@ -6,6 +6,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use howdah_hfile::Escaped;
 use howdah_store::{Batch, Cell, CellKind, Error, Key, Result};
 
 use super::regions::{Place, Region, Regions};
@@ -61,7 +62,7 @@ impl<'a> Write<'a> {
         Ok(write)
     }
 
-    pub fn run(&self) -> Result<()> {
+    pub fn run(&self) -> Result<(), Unwritten> {
         // A second delete of the newest version would take another.
         let takes_newest = |cell: &Cell| cell.key.kind == CellKind::Delete && cell.key.timestamp == AUTOMATIC;
         let effect = if self.cells.iter().any(takes_newest) { Effect::Once } else { Effect::Repeatable };
@@ -73,9 +74,12 @@ impl<'a> Write<'a> {
                     return Ok(());
                 };
                 retry.may_have_run |= has_unknown;
-                retry.after(failure).map_err(|error| partly(error, all, &left))?;
                 rows = left;
                 rows.sort_by_key(|cells| cells[0].key.row);
+                retry.after(failure).map_err(|error| {
+                    let least_missing = rows.first().map_or(Vec::new(), |cells| cells[0].key.row.into());
+                    Unwritten { error, rows: all, written: all - rows.len(), least_missing }
+                })?;
             }
         })
     }
@@ -290,7 +294,7 @@ fn check(row: RowCells) -> Result<()> {
             CellKind::Put => {
                 return Err(Error::Invalid(format!(
                     "HBase would let the delete in the row {} hide the put after it; write them in two batches",
-                    howdah_hfile::Escaped(key.row)
+                    Escaped(key.row)
                 )));
             }
             CellKind::Maximum => _ = deleted.insert(scopes[0]),
@@ -301,14 +305,23 @@ fn check(row: RowCells) -> Result<()> {
     Ok(())
 }
 
-/// Most errors say that nothing was changed, which is not so if some rows were written.
-fn partly(error: Error, all: usize, left: &[RowCells]) -> Error {
-    match left.iter().map(|cells| cells[0].key.row).min() {
-        Some(first) if left.len() < all => Error::Io(format!(
-            "{error}. Of the batch's {all} rows, {} were written; the least of the others is {}",
-            all - left.len(),
-            howdah_hfile::Escaped(first)
-        )),
-        _ => error,
+/// Why a write failed, and how far it came.
+pub struct Unwritten {
+    pub error: Error,
+    rows: usize,
+    written: usize,
+    least_missing: Vec<u8>,
+}
+
+impl From<Unwritten> for Error {
+    /// Most errors say that nothing was changed, which is not so if some rows were written.
+    fn from(Unwritten { error, rows, written, least_missing }: Unwritten) -> Self {
+        if written == 0 {
+            return error;
+        }
+        let least = Escaped(&least_missing);
+        Self::Io(format!(
+            "{error}. Of the batch's {rows} rows, {written} were written; the least of the others is {least}"
+        ))
     }
 }
