@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use howdah_conf::Home;
 use howdah_mapreduce::program::{Report, State, history};
 use howdah_mapreduce::{Counter, Error, Result, excerpt};
+use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use crate::output::print;
@@ -42,7 +43,7 @@ fn list(reports: &[Report]) -> Result<String> {
     );
     for report in reports.iter().take(LISTED_JOBS) {
         let Report { id, seconds, counters, .. } = report;
-        let (started, name, state) = (started(report), excerpt(report.name.as_bytes()), state(report));
+        let (started, name, state) = (local_time(report.started), excerpt(report.name.as_bytes()), state(report));
         let (read, output) = (counters.standard(Counter::MapInputRecords), excerpt(report.output.as_bytes()));
         writeln!(text, "{id:24}  {started}  {name:12}  {state:9}  {seconds:9.3}  {read:13}  {output}")?;
         if let Some(cause) = report.error.as_deref().and_then(|error| error.lines().next()) {
@@ -55,7 +56,7 @@ fn list(reports: &[Report]) -> Result<String> {
 fn details(report: &Report) -> Result<String> {
     let Report { id, name, seconds, inputs, output, threads, memory, counters, tasks, error, .. } = report;
     let mut text = format!("Job:     {id} ({name})\nState:   {}\n", state(report));
-    writeln!(text, "Started: {}, and took {seconds:.3} s", started(report))?;
+    writeln!(text, "Started: {}, and took {seconds:.3} s", local_time(report.started))?;
     writeln!(text, "Input:   {}\nOutput:  {output}", inputs.join(" "))?;
     writeln!(text, "Limits:  {threads} threads, {} MiB", memory >> 20)?;
     if let Some(error) = error {
@@ -71,8 +72,8 @@ fn details(report: &Report) -> Result<String> {
     Ok(text)
 }
 
-fn started(report: &Report) -> String {
-    report.started.to_zoned(TimeZone::system()).strftime("%F %T").to_string()
+pub fn local_time(time: Timestamp) -> String {
+    time.to_zoned(TimeZone::system()).strftime("%F %T").to_string()
 }
 
 fn state(report: &Report) -> &'static str {

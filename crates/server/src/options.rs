@@ -8,6 +8,17 @@ use howdah_conf::{Configuration, Home};
 
 use crate::{Error, Ports, Result, Service};
 
+/// Settings that must not be ignored, since clients could not connect or would be less safe than they think. Each has
+/// the value that turns it off.
+const UNSUPPORTED: [(&str, &str, &str); 6] = [
+    ("hbase.security.authentication", "simple", "Kerberos"),
+    ("hbase.security.authorization", "false", "access control"),
+    ("hbase.server.netty.tls.enabled", "false", "TLS"),
+    ("hbase.thrift.ssl.enabled", "false", "TLS"),
+    ("hbase.thrift.security.qop", "", "SASL"),
+    ("hbase.regionserver.thrift.http", "false", "Thrift over HTTP"),
+];
+
 /// How to run a server.
 #[derive(Clone)]
 pub struct Options {
@@ -75,6 +86,11 @@ impl Options {
 
     /// A listed server with every service, as the settings say. A port of -1 turns off Thrift or the status page.
     pub fn configured(conf: &Configuration, home: Home) -> Result<Self> {
+        for (key, plain, feature) in UNSUPPORTED {
+            if !conf.get_or(key, plain)?.trim().eq_ignore_ascii_case(plain) {
+                return Err(Error::Refused(format!("{key} asks for {feature}, which is not supported; remove it")));
+            }
+        }
         let mut ports = Ports::new();
         for service in Service::ALL {
             let key = service.port_key();

@@ -31,8 +31,13 @@ type Handlers = BTreeMap<Service, Arc<dyn Handler>>;
 
 /// Who speaks on each port.
 fn handlers(context: &Arc<Context>) -> Result<Handlers> {
-    let _ = context;
-    let handlers = Handlers::new();
+    let rpc = Arc::new(crate::rpc::Rpc::new(context)?);
+    let mut handlers = Handlers::new();
+    handlers.insert(Service::ZooKeeper, Arc::new(crate::zookeeper::ZooKeeper::new(context)?));
+    handlers.insert(Service::Master, rpc.clone());
+    handlers.insert(Service::RegionServer, rpc);
+    handlers.insert(Service::Thrift, Arc::new(crate::thrift::Thrift::new(context.clone())?));
+    handlers.insert(Service::Status, Arc::new(crate::status::Status(context.clone())));
     Ok(handlers)
 }
 
@@ -89,7 +94,7 @@ fn start_ticker(registry: Arc<Registry>, handlers: Handlers) -> Result<(Sender<(
     let ticker = thread::Builder::new().name("ticker".into()).spawn(move || {
         while stopped.recv_timeout(Duration::from_secs(1)) == Err(RecvTimeoutError::Timeout) {
             handlers.values().for_each(|handler| handler.tick());
-            registry.context.tables.clear();
+            registry.context.tables.prune();
             registry.tick();
         }
     })?;

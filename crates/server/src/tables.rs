@@ -1,15 +1,15 @@
 //! Open tables by name, since asking the store for one takes its catalog's lock.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use howdah_store::{Error, Result, Store, Table, TableName};
 use parking_lot::RwLock;
 
-/// The tables that were used in the last second.
+/// The tables that the store has open. These references are weak, so they keep no dropped table's files.
 pub struct Tables {
     store: Arc<dyn Store>,
-    open: RwLock<HashMap<TableName, Arc<dyn Table>>>,
+    open: RwLock<HashMap<TableName, Weak<dyn Table>>>,
 }
 
 impl Tables {
@@ -19,19 +19,18 @@ impl Tables {
 
     /// Works on a table. If the one that was open has been dropped, works again on any that has its name now.
     pub fn with<T>(&self, name: &TableName, mut work: impl FnMut(&Arc<dyn Table>) -> Result<T>) -> Result<T> {
-        let known = self.open.read().get(name).cloned();
+        let known = self.open.read().get(name).and_then(Weak::upgrade);
         match known.as_ref().map(&mut work) {
             None | Some(Err(Error::NoTable(_))) => {}
             Some(result) => return result,
         }
         let table = self.store.table(name)?;
-        self.open.write().insert(name.clone(), table.clone());
+        self.open.write().insert(name.clone(), Arc::downgrade(&table));
         work(&table)
     }
 
-    /// Forgets them all, so that a dropped table's files are not held open.
-    pub(crate) fn clear(&self) {
-        // Closing a table may take a while, so that happens after the lock is released.
-        let _open = std::mem::take(&mut *self.open.write());
+    /// Forgets the names of those that the store has closed.
+    pub(crate) fn prune(&self) {
+        self.open.write().retain(|_, table| table.strong_count() > 0);
     }
 }

@@ -13,7 +13,7 @@ use howdah_jvm::Java;
 use howdah_mapreduce::program::{Program, Style};
 use howdah_mapreduce::{Error, Result};
 
-pub use self::name::{CONF_FOLDER, Name, configuration_on_path, own_configuration};
+pub use self::name::{CONF_FOLDER, HBASE_CONF_FOLDER, Name, configuration_on_path, own_configuration};
 use crate::output::print;
 use crate::streaming::streaming;
 use crate::{fs, hbase, java};
@@ -37,7 +37,7 @@ pub fn run(program: &Program, name: Name, args: &[String]) -> Result<ExitCode> {
         return crate::serve::script(name.text, args);
     }
     if name.text == "hbase" {
-        return hbase::run(hbase_folder, args);
+        return hbase::run(program, hbase_folder, args);
     }
     let (command, args) = args.split_first().map_or(("", args), |(command, args)| (command, args));
     match (name.text, command) {

@@ -7,6 +7,8 @@ use howdah_mapreduce::{Error, Result};
 
 /// Where an installation keeps its configuration.
 pub const CONF_FOLDER: &str = "etc/hadoop";
+/// Where it keeps HBase's.
+pub const HBASE_CONF_FOLDER: &str = "conf";
 
 /// More links than any system follows for one path.
 const MAX_LINKS: usize = 64;
@@ -75,10 +77,10 @@ pub fn own_configuration(folder: &str) -> Result<Option<PathBuf>> {
     Ok(configuration_of(&link, folder))
 }
 
-/// The link to this binary that is called `hadoop` on the PATH, and its configuration folder.
-pub fn configuration_on_path() -> Option<(PathBuf, PathBuf)> {
-    let link = find_link(Path::new("hadoop"))?;
-    configuration_of(&link, CONF_FOLDER).map(|folder| (link, folder))
+/// The link to this binary that has this name on the PATH, and its installation's `folder`.
+pub fn configuration_on_path(name: &str, folder: &str) -> Option<(PathBuf, PathBuf)> {
+    let link = find_link(Path::new(name))?;
+    configuration_of(&link, folder).map(|folder| (link, folder))
 }
 
 /// The path by which a shell would reach this binary as `name`.

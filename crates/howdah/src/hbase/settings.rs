@@ -5,16 +5,13 @@ use howdah_client::{add_site_files, site_folder};
 use howdah_conf::Configuration;
 use howdah_mapreduce::{Error, Result};
 
-use crate::hadoop::{Name, own_configuration};
-
-/// Where an installation keeps HBase's configuration.
-const CONF_FOLDER: &str = "conf";
+use crate::hadoop::{HBASE_CONF_FOLDER, Name, own_configuration};
 
 /// Hadoop's configuration, and then HBase's: from `--config`, `HBASE_CONF_DIR`, or beside the link that started this.
 pub fn configuration() -> Result<Configuration> {
     if site_folder().is_none()
         && Name::of_this_process().is_some()
-        && let Some(folder) = own_configuration(CONF_FOLDER)?
+        && let Some(folder) = own_configuration(HBASE_CONF_FOLDER)?
     {
         choose_folder(folder);
     }

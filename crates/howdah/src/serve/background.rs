@@ -3,11 +3,11 @@
 //! The command starts itself again with the same arguments, and passes on what that child prints. The child turns its
 //! output to the log once it is serving, which ends the pipes. So the command returns at that moment, with no polling.
 
+use std::env;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode, Stdio};
-use std::env;
 
 use howdah_conf::Home;
 use howdah_mapreduce::{Error, Result};

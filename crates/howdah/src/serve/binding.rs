@@ -1,13 +1,15 @@
 //! The addresses in a tutorial's `hbase-site.xml`, which starting the server binds to this home.
 
+use std::net::SocketAddr;
+
+use howdah_client::{Location, Registry};
 use howdah_conf::{Configuration, Home, Uri, redact_url};
 use howdah_fs::{Loopback, Namespace, Resolver};
 use howdah_mapreduce::{Error, Result};
-use howdah_server::{Options, Service};
+use howdah_server::Options;
 
 use crate::output::warn;
 
-const QUORUM: &str = "hbase.zookeeper.quorum";
 const ROOT: &str = "hbase.rootdir";
 
 /// Addresses that are free to stand for this home.
@@ -18,18 +20,20 @@ impl Bindings {
     /// Refuses a configuration that describes another HBase than this home's.
     pub fn check(conf: &Configuration, options: &Options) -> Result<Self> {
         let mut addresses = Vec::from_iter(root_address(conf, &options.home)?);
-        let own = options.ports.get(&Service::ZooKeeper).and_then(|port| Loopback::parse(&format!("localhost:{port}")));
-        for (server, address) in quorum(conf)? {
-            let host = server.split(':').next();
-            if address.is_none() && host != options.advertised_host.as_deref() {
+        let Some(registry) = Registry::of(conf)? else { return Ok(Self(addresses)) };
+        for server in registry.servers() {
+            let (host, port) = server.rsplit_once(':').unwrap_or((server, ""));
+            let address = Loopback::parse(server);
+            if address.is_none() && Some(host) != options.advertised_host.as_deref() {
+                let key = registry.key();
                 return Err(Error::new(format!(
-                    "nothing was started: {QUORUM} names {server}, which is a real cluster's, and the server has only \
-                     the tables of this home. To serve those, pass -D{QUORUM}=; if it is this machine's name, pass it \
-                     as --advertised-host"
+                    "nothing was started: {key} names {server}, and the server has only the tables of this home. To \
+                     serve those, pass -D{key}=; if that is this machine's name, pass it as --advertised-host"
                 )));
             }
             // Listening there shows that nothing else does. A port that is picked may be anyone's tomorrow.
-            addresses.extend(address.filter(|_| address == own && options.ports[&Service::ZooKeeper] != 0));
+            let is_own = options.ports.values().any(|&own| own != 0 && port.parse() == Ok(own));
+            addresses.extend(address.filter(|address| is_own && listens_at(options, address)));
         }
         Ok(Self(addresses))
     }
@@ -45,22 +49,16 @@ impl Bindings {
     }
 }
 
-/// Whether the quorum is on another machine, or is another program on this one.
-pub fn names_a_cluster(conf: &Configuration, home: &Home) -> Result<bool> {
-    for (_, address) in quorum(conf)? {
-        match address {
-            Some(address) if Namespace::of(home)?.is_bound(address)? || !address.has_listener() => {}
-            _ => return Ok(true),
-        }
-    }
-    Ok(false)
+/// Whether the server's address covers this one, whatever the ports.
+fn listens_at(options: &Options, address: &Loopback) -> bool {
+    let is_same = |address: SocketAddr| address.ip() == options.address;
+    options.address.is_unspecified() || address.to_string().parse().is_ok_and(is_same)
 }
 
-/// Each of its servers, with its address if that is on this machine.
-fn quorum(conf: &Configuration) -> Result<Vec<(String, Option<Loopback>)>> {
-    let port = conf.get_int(Service::ZooKeeper.port_key(), Service::ZooKeeper.default_port())?;
-    let address = |server: &str| Loopback::parse(&format!("{server}:{port}")).or_else(|| Loopback::parse(server));
-    Ok(conf.get_list(QUORUM)?.into_iter().map(|server| (server.clone(), address(&server))).collect())
+/// Whether the configured HBase is on another machine, or is another program on this one.
+pub fn names_a_cluster(conf: &Configuration, home: &Home) -> Result<bool> {
+    let Location::Remote(settings) = Location::of(conf, home)? else { return Ok(false) };
+    Ok(settings.registry.servers().iter().any(|server| Loopback::parse(server).is_none_or(Loopback::has_listener)))
 }
 
 /// The NameNode's address in `hbase.rootdir`, if it has one. It must be on this machine, with nothing listening.

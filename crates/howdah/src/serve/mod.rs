@@ -71,8 +71,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if server.running().allows_unauthenticated {
         warn(&format!("whoever can connect to {} can read, change and delete every table", server.running().address));
     }
-    let tables = if is_gateway { "the configured cluster".into() } else { home.path().display().to_string() };
-    announce(&format!("Howdah serves the tables of {tables}"), server.running(), arguments)?;
+    announce(&format!("Howdah serves the tables in {location}"), server.running(), arguments)?;
     if let Some(log_file) = log_file {
         background::detach(log_file)?;
         log(&format!("started, with pid {}", server.running().pid));
@@ -120,7 +119,8 @@ pub fn addresses(server: &Running) -> String {
     let mut text = String::new();
     for (&service, &port) in &server.ports {
         let host = &server.host;
-        let address = host.parse().map_or_else(|_| format!("{host}:{port}"), |ip| SocketAddr::new(ip, port).to_string());
+        let address =
+            host.parse().map_or_else(|_| format!("{host}:{port}"), |ip| SocketAddr::new(ip, port).to_string());
         let address = if service == Service::Status { format!("http://{address}/") } else { address };
         let _ = writeln!(text, "  {:19}{address}", service.title());
     }

@@ -94,7 +94,8 @@ impl Registry {
         self.is_draining.store(true, Relaxed);
         let deadline = Instant::now() + self.context.options.limits.grace;
         loop {
-            let links: Vec<_> = self.open.iter().flat_map(|open| Vec::from_iter(open.lock().values().cloned())).collect();
+            let links: Vec<_> =
+                self.open.iter().flat_map(|open| Vec::from_iter(open.lock().values().cloned())).collect();
             if links.is_empty() {
                 return true;
             }

@@ -1,0 +1,6 @@
+//! The server, through its sockets.
+
+mod remote;
+mod connections;
+mod served;
+mod status;
