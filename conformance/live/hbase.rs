@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use crate::rig::{Transcript, shell};
 
 /// The configuration folder of the running daemon.
-static CONF: LazyLock<PathBuf> = LazyLock::new(|| {
+pub static CONF: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = PathBuf::from(env::var_os("CONFORMANCE_HBASE").expect("CONFORMANCE_HBASE; use conformance/run"));
     let mut daemons = Command::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../conformance/hbase/daemons"));
     daemons.arg("start").arg(&folder).env("THRIFT", "no").env("HBASE_OPTS", "-XX:TieredStopAtLevel=1");

@@ -41,6 +41,20 @@ pub enum Deletion<'a> {
     FamilyVersion(&'a [u8]),
 }
 
+impl<'a> Deletion<'a> {
+    /// The cell that stands for it, as [`Batch::add`] takes it.
+    pub fn marker(self, row: &'a [u8], timestamp: i64) -> Cell<'a> {
+        let (family, qualifier, kind): (&[u8], &[u8], _) = match self {
+            Self::Row => (&[], &[], CellKind::Maximum),
+            Self::Family(family) => (family, &[], CellKind::DeleteFamily),
+            Self::Column(family, qualifier) => (family, qualifier, CellKind::DeleteColumn),
+            Self::Version(family, qualifier) => (family, qualifier, CellKind::Delete),
+            Self::FamilyVersion(family) => (family, &[], CellKind::DeleteFamilyVersion),
+        };
+        Cell { key: Key { row, family, qualifier, timestamp, kind }, value: &[], tags: &[] }
+    }
+}
+
 impl Batch {
     /// An empty batch.
     pub fn new() -> Self {
@@ -81,15 +95,7 @@ impl Batch {
 
     /// Adds a delete.
     pub fn delete(&mut self, row: &[u8], what: Deletion, timestamp: Option<i64>) -> &mut Self {
-        let (family, qualifier, kind): (&[u8], &[u8], _) = match what {
-            Deletion::Row => (&[], &[], CellKind::Maximum),
-            Deletion::Family(family) => (family, &[], CellKind::DeleteFamily),
-            Deletion::Column(family, qualifier) => (family, qualifier, CellKind::DeleteColumn),
-            Deletion::Version(family, qualifier) => (family, qualifier, CellKind::Delete),
-            Deletion::FamilyVersion(family) => (family, &[], CellKind::DeleteFamilyVersion),
-        };
-        let key = Key { row, family, qualifier, timestamp: timestamp.unwrap_or(AUTOMATIC), kind };
-        self.add(Cell { key, value: &[], tags: &[] })
+        self.add(what.marker(row, timestamp.unwrap_or(AUTOMATIC)))
     }
 
     /// Adds a cell as it is. A timestamp of `i64::MAX` is automatic, and the kind `Maximum` deletes the row.

@@ -5,7 +5,7 @@
 //! | `handshake`, `session`, `crew` | a connection: its calls, and the threads that take turns at reading them |
 //! | `get`, `scan`, `write`, `multi`, `bulk_load` | the calls on rows |
 //! | `admin` | the calls on tables, namespaces, snapshots, regions and servers |
-//! | `regions`, `meta` | the regions that clients see, and `hbase:meta`, which lists them |
+//! | `regions` | the regions that clients see, which [`meta`](howdah_client::protocol::admin::meta) lists |
 //! | `scanners`, `nonces` | what is remembered from one call to the next |
 //!
 //! The store has no regions, only split points. Everything that HBase keeps about them is made up from those when it
@@ -17,7 +17,6 @@ mod crew;
 mod get;
 mod handshake;
 mod identity;
-mod meta;
 mod multi;
 mod nonces;
 mod regions;
@@ -33,7 +32,6 @@ use std::sync::Arc;
 use howdah_client::protocol::{Exception, class};
 
 pub(crate) use self::identity::Identity;
-pub(crate) use self::regions::of_table as regions_of;
 use crate::net::{Connection, Handler};
 use crate::{Context, Service};
 

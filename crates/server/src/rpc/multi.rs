@@ -156,7 +156,9 @@ impl Multi {
                 Share::Atomic(step) => {
                     let (was_applied, result) = step.result(cells)?;
                     let all = once(result).chain(std::iter::repeat(RowResult::default()));
-                    results.extend(actions.iter().zip(all).map(|(action, result)| of_action(action, Ok(result))));
+                    // Here an index is the action's position, whatever the client has called it.
+                    results
+                        .extend((0..actions.len() as u32).zip(all).map(|(index, result)| numbered(index, Ok(result))));
                     processed = Some(was_applied);
                 }
                 Share::Separate(parts) => {
@@ -189,15 +191,15 @@ fn add_results(rpc: &Rpc, run: &[Action], part: Result<Part>, cells: &mut CellWr
             let mut steps: Vec<_> = run.chunks(1).map(|one| plain(&region, one, take_cells(&mut rest, one)?)).collect();
             write::apply(rpc, steps.iter_mut().flatten());
             let outcomes = steps.into_iter().map(|step| Ok(step?.result(cells)?.1));
-            return results.extend(run.iter().zip(outcomes).map(|(action, outcome)| of_action(action, outcome)));
+            return results.extend(run.iter().zip(outcomes).map(|(action, outcome)| numbered(action.index, outcome)));
         }
         Ok(Part::Change(step) | Part::Plain(step, _)) => step.result(cells).map(|(_, result)| result),
         Err(exception) => Err(exception),
     };
-    results.extend(run.iter().map(|action| of_action(action, outcome.clone())));
+    results.extend(run.iter().map(|action| numbered(action.index, outcome.clone())));
 }
 
-fn of_action(&Action { index, .. }: &Action, outcome: Result<RowResult>) -> ActionResult {
+fn numbered(index: u32, outcome: Result<RowResult>) -> ActionResult {
     match outcome {
         Ok(result) => ActionResult { index, result: Some(result), exception: None },
         Err(exception) => ActionResult { index, result: None, exception: Some(Box::new((&exception).into())) },

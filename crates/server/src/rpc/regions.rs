@@ -1,13 +1,14 @@
 //! The regions that clients see.
 //!
-//! A region's ID is a hash of its end, so its name stands for one table and one range of rows for ever. The name is
-//! thus still good after a restart, or once the table has been made again, and what is known of it never goes stale.
+//! A region's name stands for one table and one range of rows for ever. So it is
+//! still good after a restart, or once the table has been made again, and what is known of it never goes stale.
 
 use std::collections::HashMap;
-use std::ops::Bound::{self, Excluded, Included, Unbounded};
+use std::ops::Bound::{Excluded, Included};
 use std::sync::Arc;
 
 use foldhash::fast::RandomState;
+use howdah_client::protocol::admin::meta::bound_row;
 use howdah_client::protocol::admin::{RegionInfo, meta_table};
 use howdah_client::protocol::{Exception, RegionSpecifier, class};
 use howdah_store::{Error, Scan, Store, Table, TableName};
@@ -27,23 +28,6 @@ pub struct Region {
 /// Regions by their full and their encoded names.
 #[derive(Default)]
 pub struct Regions(RwLock<HashMap<Vec<u8>, Arc<Region>, RandomState>>);
-
-/// A table's regions, in order.
-pub fn of_table<'a>(
-    table: &'a TableName,
-    splits: &'a [Vec<u8>],
-) -> impl DoubleEndedIterator<Item = RegionInfo> + ExactSizeIterator + 'a {
-    (0..splits.len() + 1).map(|index| nth(table, splits, index))
-}
-
-pub fn nth(table: &TableName, splits: &[Vec<u8>], index: usize) -> RegionInfo {
-    let [start, end] = [index.wrapping_sub(1), index].map(|index| splits.get(index).map_or(&[][..], Vec::as_slice));
-    let hash = end
-        .iter()
-        .fold(0xcbf2_9ce4_8422_2325, |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-    // Clients take it for a time, and expect thirteen digits.
-    RegionInfo::new(table, start, end, 1_000_000_000_000 + hash % 500_000_000_000)
-}
 
 impl Regions {
     pub fn find(
@@ -74,7 +58,7 @@ impl Regions {
             true => vec![RegionInfo::meta()],
             false => match store.describe(&table) {
                 Err(Error::NoTable(_)) => Vec::new(),
-                described => of_table(&table, &described?.splits).collect(),
+                described => RegionInfo::of_table(&table, &described?.splits).collect(),
             },
         };
         let mut known = self.0.write();
@@ -120,10 +104,10 @@ impl Region {
         let (low, high) =
             if scan.is_reversed { (&mut scan.stop, &mut scan.start) } else { (&mut scan.start, &mut scan.stop) };
         let RegionInfo { start, end, .. } = &self.info;
-        if !start.is_empty() && key(low).is_none_or(|row| row < start) {
+        if !start.is_empty() && bound_row(low).is_none_or(|row| row < start) {
             *low = Included(start.clone());
         }
-        if !end.is_empty() && key(high).is_none_or(|row| row >= end) {
+        if !end.is_empty() && bound_row(high).is_none_or(|row| row >= end) {
             *high = Excluded(end.clone());
         }
     }
@@ -133,14 +117,6 @@ impl Rpc {
     #[inline]
     pub(super) fn region(&self, specifier: &RegionSpecifier) -> Result<Arc<Region>> {
         self.regions.find(&*self.context.store, specifier)
-    }
-}
-
-/// The row at which a bound lies.
-pub fn key(bound: &Bound<Vec<u8>>) -> Option<&Vec<u8>> {
-    match bound {
-        Included(row) | Excluded(row) => Some(row),
-        Unbounded => None,
     }
 }
 

@@ -5,6 +5,7 @@
 
 use std::time::Duration;
 
+use howdah_client::protocol::admin::meta;
 use howdah_client::protocol::{
     Bytes, CellWriter, Exception, RowResult, ScanCursor, ScanMessage, ScanMetric, ScanMetrics, ScanRequest,
     ScanResponse, class, decode,
@@ -13,10 +14,13 @@ use howdah_store::{Row, Scan, Scanner};
 
 use super::regions::Region;
 use super::session::Pace;
-use super::{Result, Rpc, meta, refusal};
+use super::{Result, Rpc, refusal};
 
 /// The size at which an answer ends, unless the client asks for less.
 const ANSWER_SIZE: usize = 4 << 20;
+
+/// What a cell adds to an answer's size besides its bytes: about what it takes in a Java client.
+const CELL_OVERHEAD: usize = 48;
 
 /// About what a scanner holds besides its request and its row: a block of each run.
 const SCANNER_SIZE: usize = 32 << 10;
@@ -84,7 +88,7 @@ pub fn call(rpc: &Rpc, message: Bytes, timeout: u32, pace: &mut Pace, cells: &mu
 /// Starts a scan of one region.
 pub fn start(rpc: &Rpc, region: &Region, mut scan: Scan) -> Result<Box<dyn Scanner>> {
     if region.is_meta {
-        return Ok(meta::scan(rpc, &scan)?);
+        return Ok(meta::scan(rpc.context.store.clone(), rpc.identity.region_server.clone(), &scan)?);
     }
     region.confine(&mut scan);
     region.with(rpc, |table| table.scan(&scan))
@@ -135,7 +139,9 @@ impl OpenScan {
     ) -> Result<()> {
         let (mut room, mut size, mut whole_rows) = (most, 0, 0);
         let (mut scanned, mut until_check) = (0, ROWS_PER_CHECK);
-        while room > 0 && size < self.answer_size {
+        // A first answer that fills the cache of Java's asynchronous scanner, and comes very quickly, makes that hang.
+        let answer_size = if request.scanner_id.is_none() { self.answer_size.div_ceil(2) } else { self.answer_size };
+        while room > 0 && size < answer_size {
             if until_check == 0 {
                 (scanned, until_check) = (scanned + ROWS_PER_CHECK, ROWS_PER_CHECK);
                 response.is_heartbeat = pace.check() > time;
@@ -174,7 +180,8 @@ impl OpenScan {
     /// Adds what is left of the row, as far as there is room for results. Returns about how many bytes that was.
     #[inline]
     fn give(&mut self, room: &mut u32, cells: &mut CellWriter, response: &mut ScanResponse) -> usize {
-        let (mut given, before) = (self.given.unwrap_or(0), cells.size());
+        let (first, before) = (self.given.unwrap_or(0), cells.size());
+        let mut given = first;
         let mut rest = self.row.cells().skip(given);
         while given < self.row.len() && *room > 0 {
             let len = self.batch.min(self.row.len() - given);
@@ -189,6 +196,6 @@ impl OpenScan {
             }
         }
         self.given = (given < self.row.len()).then_some(given);
-        if cells.is_inline() { self.row.size() + self.row.len() * self.row.key().len() } else { cells.size() - before }
+        if cells.is_inline() { self.row.size() + self.row.len() * self.row.key().len() } else { cells.size() - before + (given - first) * CELL_OVERHEAD }
     }
 }

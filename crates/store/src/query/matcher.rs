@@ -128,7 +128,7 @@ impl Matcher {
         self.gather(cursor, query, into, false)
     }
 
-    /// Adds the next part of a row that was cut to `into`, which was begun with its key.
+    /// Adds the next part of a row that was cut to `into`, which has the last cell of the part before.
     pub(super) fn resume(&mut self, cursor: &mut impl Cursor, query: Query, into: &mut Row) -> Result<Exit> {
         self.gather(cursor, query, into, true)
     }
@@ -136,20 +136,20 @@ impl Matcher {
     /// Reads the rest of a row, of which `into` may have the first cell.
     #[inline(never)]
     fn gather(&mut self, cursor: &mut impl Cursor, query: Query, into: &mut Row, resumes: bool) -> Result<Exit> {
-        if let Some(first) = into.cells().next() {
+        if let Some(first) = into.cells().next().filter(|_| !resumes) {
             self.begin_family();
             self.begin_column(first.key.qualifier, query.selection);
             self.history.judge(&first);
             self.room -= 1;
             self.is_closed = self.room == 0;
         }
-        let mut is_first = into.is_empty() && !resumes;
+        let mut is_first = into.is_empty();
         let most = self.part_size.unwrap_or(MAX_ROW_SIZE);
         while let Some(cell) = cursor.cell() {
             if !is_first && !same(cell.key.row, into.position()) {
                 break;
             }
-            if into.size() > most && !into.is_empty() {
+            if into.size() > most && into.len() > 1 {
                 return self.part_size.map(|_| Exit::Cut).ok_or_else(|| too_big(into));
             }
             let is_new_family = self.meet_family(cell.key.family, query)? | std::mem::take(&mut is_first);
@@ -260,16 +260,16 @@ impl Matcher {
         Ok(if self.room == 0 { self.close() } else { Step::Cell })
     }
 
-    /// Adds a selected cell unless it is before the family's offset. Returns false if it is past the family's limit.
+    /// Adds a selected cell unless it is before the family's offset. Returns false once the family's limit is reached.
     #[inline(always)]
     fn show(&mut self, cell: &Cell, selection: &Selection, into: &mut Row) -> bool {
         self.selected += 1;
         let Some(index) = self.selected.checked_sub(u64::from(selection.family_offset) + 1) else { return true };
-        let fits = selection.family_limit.is_none_or(|limit| index < limit.into());
-        if fits {
+        let limit = selection.family_limit.map_or(u64::MAX, u64::from);
+        if index < limit {
             into.append(cell);
         }
-        fits
+        index + 1 < limit
     }
 
     /// Leaves a column of which no more is wanted, once it can hold none of the family's markers that matter.

@@ -44,8 +44,8 @@ pub(crate) struct RowScanner<C> {
     remaining: u64,
     /// Repeated by every later call, so that a scan that failed never looks complete.
     failure: Option<Error>,
-    /// The row of which only a part has been given.
-    cut_row: Option<Vec<u8>>,
+    /// The next cell of a row of which only a part has been given. So no row is cut unless more of it follows.
+    held_back: Row,
     spare: Vec<u8>,
 }
 
@@ -68,7 +68,7 @@ impl<C: Cursor> RowScanner<C> {
             rows,
             remaining: scan.limit.unwrap_or(u64::MAX),
             failure: None,
-            cut_row: None,
+            held_back: Row::new(),
             spare: Vec::new(),
         })
     }
@@ -76,8 +76,10 @@ impl<C: Cursor> RowScanner<C> {
     #[inline(always)]
     fn find(&mut self, into: &mut Row, rows: &mut u64) -> Result<bool> {
         while self.remaining > 0 {
-            let resumes = self.cut_row.take().map(|row| into.begin(&row)).is_some();
-            if !resumes && !self.enter_row(into)? {
+            let resumes = !self.held_back.is_empty();
+            if resumes {
+                *into = std::mem::take(&mut self.held_back);
+            } else if !self.enter_row(into)? {
                 break;
             }
             *rows = rows.saturating_sub(u64::from(!resumes));
@@ -87,10 +89,10 @@ impl<C: Cursor> RowScanner<C> {
                 false => self.matcher.read(&mut self.cursor, query, into)?,
             };
             if exit == Exit::Cut {
-                (self.cut_row, into.is_cut) = (Some(into.key().into()), true);
+                self.held_back = into.cut();
                 return Ok(true);
             }
-            self.remaining -= u64::from(resumes || !into.is_empty());
+            self.remaining -= u64::from(!into.is_empty());
             if exit == Exit::Finished {
                 self.remaining = 0;
             } else if self.remaining > 0 && (exit == Exit::InRow || into.is_empty()) {

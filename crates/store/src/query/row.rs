@@ -12,7 +12,7 @@ pub struct Row {
     bytes: Vec<u8>,
     key_len: usize,
     entries: Vec<Entry>,
-    pub(super) is_cut: bool,
+    is_cut: bool,
     pub(super) spare: Spare,
 }
 
@@ -66,7 +66,7 @@ impl Row {
         self.bytes.capacity() + self.entries.capacity() * size_of::<Entry>()
     }
 
-    /// Whether the scan may give more cells of this row next. See [`Scan::part_size`](crate::Scan::part_size).
+    /// Whether the scan gives more cells of this row next. See [`Scan::part_size`](crate::Scan::part_size).
     #[inline]
     pub fn is_cut(&self) -> bool {
         self.is_cut
@@ -136,6 +136,16 @@ impl Row {
         };
         let cuts = [start, add(key.family), add(key.qualifier), add(value), add(tags)];
         self.entries.push(Entry { cuts, timestamp: key.timestamp, kind: key.kind });
+    }
+
+    /// Makes it a part, and returns its last cell, with which the next part begins.
+    pub(super) fn cut(&mut self) -> Self {
+        let mut next = Self::new();
+        if let Some(last) = self.entries.pop() {
+            next.push(&last.cell(&self.bytes, self.key_len));
+        }
+        self.is_cut = true;
+        next
     }
 
     pub(super) fn retain(&mut self, keeps: impl Fn(&Cell) -> bool) {

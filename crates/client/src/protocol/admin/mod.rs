@@ -5,6 +5,7 @@
 
 pub mod cluster;
 pub mod master;
+pub mod meta;
 mod names;
 mod region;
 mod schema;

@@ -44,6 +44,19 @@ impl RegionInfo {
         Self { id, table: table.into(), start: start.into(), end: end.into(), ..Self::default() }
     }
 
+    /// The regions of a table that has only split points, in order.
+    pub fn of_table<'a>(table: &'a TableName, splits: &'a [Vec<u8>]) -> impl ExactSizeIterator<Item = Self> + 'a {
+        (0..splits.len() + 1).map(|index| Self::nth(table, splits, index))
+    }
+
+    /// One of those. Its ID is a hash of its end, so its name stands for one range of rows for ever.
+    pub fn nth(table: &TableName, splits: &[Vec<u8>], index: usize) -> Self {
+        let [start, end] = [index.wrapping_sub(1), index].map(|index| splits.get(index).map_or(&[][..], Vec::as_slice));
+        let hash = u128::from_be_bytes(Md5::digest(end).into()) as u64;
+        // Clients take it for a time, and expect thirteen digits.
+        Self::new(table, start, end, 1_000_000_000_000 + hash % 500_000_000_000)
+    }
+
     /// The one region of `hbase:meta`.
     pub fn meta() -> Self {
         Self::new(&meta_table(), &[], &[], 1)

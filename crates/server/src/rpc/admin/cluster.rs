@@ -11,7 +11,7 @@ use howdah_store::TableInfo;
 use jiff::Timestamp;
 
 use super::tables::described;
-use crate::rpc::{Identity, Result, Rpc, regions};
+use crate::rpc::{Identity, Result, Rpc};
 
 /// `RegionState::compaction` while one runs.
 const MAJOR: i32 = 2;
@@ -96,7 +96,7 @@ fn all_tables(rpc: &Rpc) -> Result<Vec<howdah_store::TableName>> {
 fn online(table: &TableInfo) -> Vec<RegionInfo> {
     match &table.schema.name {
         name if *name == meta_table() => vec![RegionInfo::meta()],
-        name if table.is_enabled => regions::of_table(name, &table.splits).collect(),
+        name if table.is_enabled => RegionInfo::of_table(name, &table.splits).collect(),
         _ => Vec::new(),
     }
 }

@@ -6,12 +6,12 @@ use howdah_client::protocol::admin::master::{
     OfTable, ProcedureDescription, Schemas, SetFamily, SnapshotStarted, Started, TableState, TableStateResponse,
     Tables, TruncateTable,
 };
-use howdah_client::protocol::admin::{TableNameMessage, meta_table};
+use howdah_client::protocol::admin::{TableNameMessage, meta, meta_table};
 use howdah_regex::JavaRegex;
 use howdah_store::{Error, Schema, TableInfo, TableName};
 
 use super::{STARTED, namespaces};
-use crate::rpc::{Result, Rpc, meta, refusal};
+use crate::rpc::{Result, Rpc, refusal};
 
 const INVALID_FAMILY_OPERATION: &str = "org.apache.hadoop.hbase.InvalidFamilyOperationException";
 

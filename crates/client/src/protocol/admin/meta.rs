@@ -1,4 +1,4 @@
-//! `hbase:meta`, made up as it is read.
+//! `hbase:meta` for a store that has none, made up as it is read.
 //!
 //! ```text
 //! TABLE                    table:state
@@ -12,33 +12,35 @@ use std::ops::Bound::{self, Excluded, Included, Unbounded};
 use std::ops::Range;
 use std::sync::Arc;
 
-use howdah_client::protocol::Message;
-use howdah_client::protocol::admin::master::TableState;
-use howdah_client::protocol::admin::{ServerName, meta_table};
 use howdah_store::{
     Cell, CellKind, Error, Family, Key, Result, Row, Scan, Scanner, Schema, Selector, Store, TableName,
 };
 
-use super::{Rpc, regions};
+use prost::Message;
 
+use super::master::TableState;
+use super::{RegionInfo, ServerName, meta_table};
+
+/// Its families.
 pub fn schema() -> Schema {
     let mut schema = Schema::new(meta_table(), ["info", "rep_barrier", "table"].map(Family::new));
     schema.attributes.insert("IS_META".into(), "true".into());
     schema
 }
 
-pub fn scan(rpc: &Rpc, scan: &Scan) -> Result<Box<dyn Scanner>> {
+/// Scans it for a store whose regions are all on one server. The scan's limit is left to the caller.
+pub fn scan(store: Arc<dyn Store>, server: ServerName, scan: &Scan) -> Result<Box<dyn Scanner>> {
     let (low, high) = if scan.is_reversed { (&scan.stop, &scan.start) } else { (&scan.start, &scan.stop) };
-    let mut tables: Vec<_> = rpc.context.store.tables()?.into_iter().map(|name| (name.to_string(), name)).collect();
+    let mut tables: Vec<_> = store.tables()?.into_iter().map(|name| (name.to_string(), name)).collect();
     tables.retain(|(text, _)| {
         let [after_low, before_high] =
-            [low, high].map(|bound| regions::key(bound).map(|row| text.as_bytes().cmp(parts(row).0)));
+            [low, high].map(|bound| bound_row(bound).map(|row| text.as_bytes().cmp(parts(row).0)));
         after_low.is_none_or(|order| order.is_ge()) && before_high.is_none_or(|order| order.is_le())
     });
     tables.sort();
     Ok(Box::new(MetaScanner {
-        store: rpc.context.store.clone(),
-        server: rpc.identity.region_server.clone(),
+        store,
+        server,
         selector: Selector::new(&scan.selection, schema(), scan.is_reversed)?,
         bounds: (low.clone(), high.clone()),
         is_reversed: scan.is_reversed,
@@ -47,12 +49,20 @@ pub fn scan(rpc: &Rpc, scan: &Scan) -> Result<Box<dyn Scanner>> {
     }))
 }
 
-/// What a row's key is ordered by.
-fn parts(row: &[u8]) -> (&[u8], Option<(&[u8], &[u8])>) {
+/// The row at which a bound lies.
+pub fn bound_row(bound: &Bound<Vec<u8>>) -> Option<&Vec<u8>> {
+    match bound {
+        Included(row) | Excluded(row) => Some(row),
+        Unbounded => None,
+    }
+}
+
+/// What a row's key is ordered by: the table, and for a region its start and its ID.
+fn parts(row: &[u8]) -> (&[u8], Option<[&[u8]; 2]>) {
     let Some(first) = row.iter().position(|&byte| byte == b',') else { return (row, None) };
     let (table, rest) = (&row[..first], &row[first + 1..]);
     let last = rest.iter().rposition(|&byte| byte == b',');
-    (table, Some(last.map_or((rest, &[]), |last| (&rest[..last], &rest[last + 1..]))))
+    (table, Some(last.map_or([rest, &[]], |last| [&rest[..last], &rest[last + 1..]])))
 }
 
 struct MetaScanner {
@@ -78,7 +88,7 @@ struct Listing {
 impl Listing {
     fn key(&self, number: usize) -> Vec<u8> {
         match number.checked_sub(1) {
-            Some(index) => regions::nth(&self.table, &self.splits, index).name(),
+            Some(index) => RegionInfo::nth(&self.table, &self.splits, index).name(),
             None => self.table.to_string().into(),
         }
     }
@@ -111,7 +121,7 @@ impl Listing {
             });
         };
         if let Some(index) = number.checked_sub(1) {
-            put("info", "regioninfo", &regions::nth(&self.table, &self.splits, index).to_cell_value());
+            put("info", "regioninfo", &RegionInfo::nth(&self.table, &self.splits, index).to_cell_value());
             // Clients keep the location with the greater number, so it must rise with each start.
             put("info", "seqnumDuringOpen", &server.start_code.to_be_bytes());
             put("info", "server", server.address().as_bytes());
