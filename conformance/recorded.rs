@@ -19,3 +19,7 @@ fn check_fs(name: &str, case: impl Fn(&mut Script)) {
 fn check_hbase_shell(name: &str, script: &str) {
     Answer::named(name).check_howdah(&rig::shell::on_howdah(script));
 }
+
+fn check_hbase_tools(name: &str, script: &str) {
+    Answer::named(name).check_howdah(&rig::tools::on_howdah(script));
+}

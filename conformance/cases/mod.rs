@@ -6,3 +6,4 @@ mod fs;
 mod jobs;
 mod shell;
 mod streaming;
+mod tools;

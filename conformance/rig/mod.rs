@@ -10,6 +10,7 @@ pub mod script;
 mod session;
 pub mod shell;
 mod system;
+pub mod tools;
 
 pub use answer::Answer;
 pub use howdah::Howdah;

@@ -1,9 +1,11 @@
 //! Jobs, as a user runs them from a shell.
 
+mod dump;
 mod interruption;
 mod run;
 mod streaming;
 mod streaming_failures;
+mod tables;
 
 use std::fs;
 use std::path::PathBuf;

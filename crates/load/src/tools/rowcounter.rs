@@ -50,7 +50,11 @@ pub fn drive(driver: &Driver, args: &[String]) -> Result<()> {
         (rows, Some(expected @ 0..)) if rows != expected => {
             Err(Error::new(format!("the table {table} has {rows} such row(s), not the {expected} expected")))
         }
-        _ => Ok(()),
+        (rows, _) => {
+            let which = if args.len() > 1 { " of those asked for" } else { "" };
+            driver.log(format!("rowcounter: {table} has {rows} row(s){which}\n").as_bytes());
+            Ok(())
+        }
     }
 }
 

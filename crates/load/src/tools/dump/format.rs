@@ -194,8 +194,9 @@ fn is_number(bytes: &[u8]) -> bool {
     bytes.last().is_some_and(u8::is_ascii_digit) && str::from_utf8(bytes).is_ok_and(|text| text.parse::<f64>().is_ok())
 }
 
+/// Readers drop a byte order mark.
 fn is_unwanted(c: char) -> bool {
-    c.is_control() && c != '\t' && c != '\n'
+    c.is_control() && c != '\t' && c != '\n' || c == '\u{feff}'
 }
 
 #[inline]
