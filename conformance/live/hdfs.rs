@@ -8,7 +8,7 @@ use std::{env, fs};
 use crate::rig::script::{Call, Reply};
 
 /// The configuration folder of the running daemons.
-static CONF: LazyLock<PathBuf> = LazyLock::new(|| {
+pub static CONF: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = PathBuf::from(env::var_os("CONFORMANCE_HDFS").expect("CONFORMANCE_HDFS; use conformance/run"));
     let mut daemons = Command::new(beside("../hadoop/daemons"));
     succeed(daemons.arg("start").arg(&folder).env("HADOOP_OPTS", "-XX:TieredStopAtLevel=1"));

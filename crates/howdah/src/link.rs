@@ -12,15 +12,12 @@ use howdah_conf::Configuration;
 use howdah_jvm::{Folders, HBase, Java, LOG4J, is_linked};
 use howdah_mapreduce::{Error, Result};
 
-use crate::hadoop::{CONF_FOLDER, Name, VERSION};
+use crate::hadoop::{CONF_FOLDER, HBASE_CONF_FOLDER, Name, VERSION};
 use crate::java;
 use crate::output::print;
 
 /// A zip archive with no entries. Tools look for Hadoop's jars before they run them, and Howdah needs nothing from them.
 const EMPTY_JAR: &[u8] = b"PK\x05\x06\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0";
-
-/// Where an installation keeps HBase's configuration.
-const HBASE_CONF_FOLDER: &str = "conf";
 
 #[derive(clap::Args)]
 pub struct Arguments {

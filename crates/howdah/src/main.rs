@@ -81,7 +81,7 @@ enum Command {
     /// Make a folder into a HADOOP_HOME, with `hadoop`, `hdfs` and the other commands as links to Howdah
     #[command(after_help = "Example:\n  howdah link ~/hadoop && ~/hadoop/bin/hadoop fs -ls /")]
     Link(link::Arguments),
-    /// Show where paths go and list recent jobs, or show one job
+    /// Show where paths and tables go, what is running and recent jobs, or show one job
     #[command(after_help = "Example:\n  howdah status job_local1804289383_0001")]
     Status {
         /// Print each job's record as a line of JSON
@@ -118,7 +118,7 @@ fn run(program: &Program, cli: Cli) -> Result<ExitCode> {
         Command::Classpath => java::classpath(Java::hadoop_classpath),
         Command::JavaHost => java::host(),
         Command::Fs { args } => fs::run(&args),
-        Command::Hbase { args } => hbase::run(None, &args),
+        Command::Hbase { args } => hbase::run(program, None, &args),
         Command::Serve(arguments) => serve::run(&arguments),
         Command::Link(arguments) => link::link(&arguments),
         Command::Status { json, job } => status::show(job.as_deref(), json),

@@ -50,9 +50,40 @@ fn a_tutorial_runs_as_typed() {
     assert!(shell.ok("hadoop version").starts_with("Hadoop 3.4.2\n"));
     let status = shell.ok("$HOWDAH status");
     assert!(status.contains("/a on the local disk") && status.contains("found from its link"), "{status}");
-    shell.refuses("hadoop jar hadoop-mapreduce-examples-3.4.2.jar pi 1 1", "`pi` is not supported");
-    shell.refuses("hadoop jar my-streaming-app.jar my.Main", "running Java is not supported");
     shell.refuses("hdfs fsck /", "`hdfs fsck` is not supported");
+}
+
+#[test]
+fn without_a_jdk_the_error_says_what_to_install() {
+    let shell = Installation::new();
+    for command in ["hadoop jar hadoop-examples.jar pi 1 1", "hbase my.Main", "$HOWDAH link other --java"] {
+        shell.refuses(&format!("JAVA_HOME=$PWD {command}"), "apt install default-jdk-headless");
+    }
+    shell.refuses("hadoop jar my-streaming-app.jar my.Main", "JAR does not exist");
+    shell.ok("test ! -e other; JAVA_HOME=$PWD hadoop classpath 2>log | grep -q etc/hadoop; grep -q 'needs a JDK' log");
+}
+
+/// The JDK here is two scripts, and the user's Hadoop one empty file.
+#[test]
+fn a_users_own_jar_goes_to_java_whatever_its_name() {
+    let shell = Installation::new();
+    shell.ok(r#"mkdir -p jdk/bin own/lib; : >own/lib/hadoop-common-3.3.6.jar; echo JAVA_VERSION=17 >jdk/release
+        printf '#!/bin/sh\necho compiled >>%s/compilations' "$PWD" >jdk/bin/javac
+        printf '#!/bin/sh\necho "$CLASSPATH $*"; exit 7' >jdk/bin/java; chmod +x jdk/bin/*"#);
+    let write_jar = |name: &str, class: &str| {
+        let mut jar = zip::ZipWriter::new(std::fs::File::create(shell.0.path().join(name)).unwrap());
+        jar.start_file(class, zip::write::SimpleFileOptions::default()).and_then(|()| jar.finish()).unwrap();
+    };
+    write_jar("hadoop-examples.jar", "wordcount.class");
+    write_jar("hadoop-real-examples.jar", "org/apache/hadoop/examples/ExampleDriver.class");
+    let java = "export JAVA_HOME=$PWD/jdk HADOOP_HOME=$PWD/own; unset HADOOP_CLASSPATH";
+
+    shell.ok(&format!("{java}; for i in 1 2 3 4; do hadoop classpath & done; wait"));
+    assert_eq!(shell.ok("cat compilations"), "compiled\n");
+    let text = shell.ok(&format!("{java}; hadoop jar hadoop-examples.jar wordcount in out || echo status $?"));
+    assert!(text.contains("hadoop-common-3.3.6.jar") && text.ends_with(".jar wordcount in out\nstatus 7\n"), "{text}");
+    shell.ok(&format!("{java}; hadoop jar hadoop-real-examples.jar wordcount file://$PWD/in out; hadoop fs -ls out"));
+    shell.refuses(&format!("{java}; mv own/lib/*.jar own/lib/hadoop-common-2.7.1.jar; hadoop classpath"), "older than");
 }
 
 #[test]

@@ -15,6 +15,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
+use howdah_conf::Home;
 use sha2::{Digest, Sha256};
 
 use crate::Result;
@@ -23,6 +24,12 @@ use crate::error::Context;
 pub(crate) const JARS: &str = "java/1/jars";
 pub(crate) const BUILT: &str = "java/1/built";
 pub(crate) const RUNS: &str = "java/1/runs";
+
+/// One of those folders by its real name, so that homes can share them through a link.
+pub(crate) fn folder(home: &Home, name: &str) -> Result<PathBuf> {
+    let folder = home.folder(name)?;
+    folder.canonicalize().when("locate", &folder)
+}
 
 /// Waits for the other processes that are making files in `folder`.
 pub(crate) fn lock(folder: &Path) -> Result<File> {

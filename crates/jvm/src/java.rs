@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use howdah_conf::{Configuration, Home};
 
@@ -62,14 +62,17 @@ impl Java {
             Some(jars) => absolute(jars)?,
             None => fetch(&conf, &home, tell, "Hadoop's client jars", &Pin::hadoop(jdk.version))?,
         };
-        let glue = glue::jar(&jdk, &hadoop, &home.folder(cache::BUILT)?)?;
+        let glue = glue::jar(&jdk, &hadoop, &cache::folder(&home, cache::BUILT)?)?;
         let settings = settings::jar(&home, &folders)?;
         Ok(Java { conf, home, jdk, folders, glue, hadoop, settings, tell })
     }
 
     /// What `hadoop classpath` prints.
     pub fn hadoop_classpath(&self) -> Result<OsString> {
-        join(&self.classpath(&[], Vec::new())?)
+        // Scripts put this before `hbase classpath`, so it must have the Guava that the old client needs.
+        let is_old = matches!(self.installed_hbase(), Some(Client::Linked(HBase::V1)));
+        let guava = if is_old { self.hbase()?.into_iter().filter(is_guava).collect() } else { Vec::new() };
+        join(&self.classpath(&guava, Vec::new())?)
     }
 
     /// What `hbase classpath` prints: Hadoop's too.
@@ -89,12 +92,22 @@ impl Java {
 
     /// The user's own client, or else the one that was linked, or else the newer one.
     pub(crate) fn hbase(&self) -> Result<Vec<PathBuf>> {
-        let homes = [variable("HBASE_HOME").map(PathBuf::from), self.folders.installation.clone()];
-        match homes.iter().flatten().find_map(|home| installed::hbase(home)) {
+        match self.installed_hbase() {
             Some(Client::Own(jars)) => absolute(jars),
             Some(Client::Linked(version)) => self.pinned_hbase(version),
             None => self.pinned_hbase(HBase::V2),
         }
+    }
+
+    fn installed_hbase(&self) -> Option<Client> {
+        let homes = [variable("HBASE_HOME").map(PathBuf::from), self.folders.installation.clone()];
+        homes.iter().flatten().find_map(|home| installed::hbase(home))
+    }
+
+    /// Hadoop's jars, with HBase's Guava if it has one. HBase 1 needs an old Guava, and Hadoop itself needs none.
+    pub(crate) fn hadoop_beside(&self, hbase: &[PathBuf]) -> Vec<PathBuf> {
+        let guava = hbase.iter().find(|jar| is_guava(jar));
+        self.hadoop.iter().map(|jar| guava.filter(|_| is_guava(jar)).unwrap_or(jar).clone()).collect()
     }
 
     pub(crate) fn pinned_hbase(&self, version: HBase) -> Result<Vec<PathBuf>> {
@@ -104,7 +117,7 @@ impl Java {
 
     /// The jars that are the same for every program: they start the classpath, so their classes can be archived.
     pub(crate) fn shared(&self, hbase: &[PathBuf]) -> Vec<PathBuf> {
-        [std::slice::from_ref(&self.glue), &self.hadoop, hbase].concat()
+        distinct([&[self.glue.clone()], &self.hadoop_beside(hbase)[..], hbase].concat())
     }
 
     pub(crate) fn classpath(&self, hbase: &[PathBuf], extra: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
@@ -117,10 +130,18 @@ impl Java {
         } else {
             entries.extend(users);
         }
-        let mut seen = HashSet::new();
-        entries.retain(|entry| seen.insert(entry.clone()));
-        Ok(entries)
+        Ok(distinct(entries))
     }
+}
+
+fn is_guava(jar: &impl AsRef<Path>) -> bool {
+    installed::major_version(jar.as_ref(), "guava").is_some()
+}
+
+fn distinct(mut entries: Vec<PathBuf>) -> Vec<PathBuf> {
+    let mut seen = HashSet::new();
+    entries.retain(|entry| seen.insert(entry.clone()));
+    entries
 }
 
 pub(crate) fn from_variable(name: &str) -> Vec<PathBuf> {
@@ -128,7 +149,7 @@ pub(crate) fn from_variable(name: &str) -> Vec<PathBuf> {
 }
 
 fn fetch(conf: &Configuration, home: &Home, tell: fn(&str), what: &str, pins: &[Pin]) -> Result<Vec<PathBuf>> {
-    Repository::configured(conf)?.fetch(what, pins, &home.folder(cache::JARS)?, &tell)
+    Repository::configured(conf)?.fetch(what, pins, &cache::folder(home, cache::JARS)?, &tell)
 }
 
 fn absolute(files: Vec<PathBuf>) -> Result<Vec<PathBuf>> {

@@ -14,7 +14,7 @@ use crate::host::Host;
 use crate::installed::major_version;
 use crate::java::from_variable;
 use crate::sharing::Sharing;
-use crate::{Error, Jar, Java, Result, join, variable};
+use crate::{Error, Jar, Java, Result, cache, join, variable};
 
 /// The packages of the JDK into which Hadoop and HBase reach.
 const OPENED: [&str; 7] =
@@ -50,7 +50,11 @@ impl Program {
             jar: None,
             class: class.replace('/', "."),
             args: args.into(),
-            uses_hbase: false,
+            uses_hbase: args
+                .iter()
+                .map(String::as_str)
+                .chain([class])
+                .any(|word| word.contains("org.apache.hadoop.hbase.")),
             is_hbase_command: false,
         }
     }
@@ -117,8 +121,9 @@ impl Java {
             return if program.uses_hbase { self.hbase() } else { Ok(Vec::new()) };
         }
         // The pinned ones move to the front, where their classes are shared.
-        let pinned = self.home.path().join(crate::cache::JARS);
-        Ok(given.into_iter().filter(|jar| jar.starts_with(&pinned) && !self.hadoop.contains(jar)).collect())
+        let pinned = cache::folder(&self.home, cache::JARS)?;
+        let targets = given.into_iter().map(|jar| jar.read_link().unwrap_or(jar));
+        Ok(targets.filter(|jar| jar.starts_with(&pinned) && !self.hadoop.contains(jar)).collect())
     }
 }
 

@@ -25,7 +25,9 @@ impl Java {
             ("hadoop-core-1.0.1.jar".into(), self.core_jar()?),
         ];
         let mut add = |folder: &str, jar: &PathBuf| links.push((format!("{folder}/{}", name(jar)), jar.clone()));
-        for jar in &self.hadoop {
+        let hbase = self.pinned_hbase(hbase)?;
+        let hadoop = self.hadoop_beside(&hbase);
+        for jar in &hadoop {
             let folder = match name(jar) {
                 name if name.starts_with("hadoop-common") => "common",
                 name if name.starts_with("hadoop-mapreduce") => "mapreduce",
@@ -35,7 +37,7 @@ impl Java {
             add(&format!("share/hadoop/{folder}"), jar);
         }
         // HBase's folder is enough by itself, since HBase comes with Hadoop's jars.
-        self.hadoop.iter().chain(&self.pinned_hbase(hbase)?).for_each(|jar| add("lib", jar));
+        hadoop.iter().chain(hbase.iter().filter(|jar| !hadoop.contains(jar))).for_each(|jar| add("lib", jar));
         links.push(("lib/howdah.jar".into(), self.glue.clone()));
         links.push(("lib/howdah-settings.jar".into(), self.settings.clone()));
         Ok(links)
@@ -47,7 +49,7 @@ impl Java {
         let is_core = |jar: &&PathBuf| CORE.iter().any(|artifact| major_version(jar, artifact).is_some());
         let (parts, mut key): (Vec<_>, _) = (self.hadoop.iter().filter(is_core).cloned().collect(), Key::default());
         parts.iter().try_for_each(|part| key.add_file(part))?;
-        let file = self.home.folder(cache::BUILT)?.join(format!("hadoop-core-{}.jar", key.finish()));
+        let file = cache::folder(&self.home, cache::BUILT)?.join(format!("hadoop-core-{}.jar", key.finish()));
         cache::once(file, |draft| jar::merge(draft, &parts))
     }
 }

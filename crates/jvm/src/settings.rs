@@ -50,7 +50,7 @@ pub(crate) fn jar(home: &Home, folders: &Folders) -> Result<PathBuf> {
 
     let mut key = Key::default();
     entries.iter().for_each(|(_, content)| key.add(content));
-    let file = home.folder(cache::BUILT)?.join(format!("settings-{}.jar", key.finish()));
+    let file = cache::folder(home, cache::BUILT)?.join(format!("settings-{}.jar", key.finish()));
     cache::once(file, |draft| jar::write(draft, &entries))
 }
 

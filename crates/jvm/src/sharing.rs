@@ -32,7 +32,7 @@ impl<'a> Sharing<'a> {
         }
         let mut key = Key::default();
         jars.iter().chain([&java.jdk.tool("java")]).try_for_each(|file| key.add_file(file))?;
-        let archive = java.home.folder(cache::BUILT)?.join(format!("classes-{}.jsa", key.finish()));
+        let archive = cache::folder(&java.home, cache::BUILT)?.join(format!("classes-{}.jsa", key.finish()));
         Ok(Some(Self { java, jars, archive, list: scratch.join("classes.list") }))
     }
 

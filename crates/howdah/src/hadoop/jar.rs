@@ -7,6 +7,7 @@ use howdah_jvm::Jar;
 use howdah_mapreduce::program::{Program, Style};
 use howdah_mapreduce::{Error, Result};
 
+use crate::hbase::Tool;
 use crate::streaming::streaming;
 use crate::{java, jobs};
 
@@ -33,6 +34,10 @@ pub fn run(program: &Program, args: &[String]) -> Result<ExitCode> {
         && is_stock(jar, |jar| jar.has_class(EXAMPLES_CLASS))
     {
         return jobs::run(program, name, &args[1..], Style::Hadoop);
+    } else if let Some((tool, args)) = Tool::in_jar(stem, args)
+        && is_stock(jar, |_| true)
+    {
+        return tool.run(program, args);
     }
     java::jar(jar, args)
 }

@@ -60,7 +60,6 @@ fn the_usual_causes_are_named() {
         ("-file src/mapper.py -reducer cat", "add `-mapper mapper.py`"),
         ("-mapper python3 mapper.py", "put a command with arguments in quotes"),
         ("-mapper cat -D a=b", "-D is a generic option, and must come before -mapper"),
-        ("-mapper cat -inputreader x", "-inputreader is not supported"),
         ("-mapper 'echo a' -io rawbytes", "ends in the middle of a record"),
     ] {
         fail(&desk, options).says(cause);

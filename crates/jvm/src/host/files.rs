@@ -142,8 +142,10 @@ fn list(path: &Path) -> Reply {
     if own.kind != Kind::Dir {
         return describe("", &own);
     }
-    let mut fields = Vec::new();
-    for child in path.list()? {
+    let (mut children, mut fields) = (path.list()?, Vec::new());
+    // A NameNode compares the bytes of names as signed numbers.
+    children.sort_by(|a, b| a.path.name().bytes().map(u8::cast_signed).cmp(b.path.name().bytes().map(u8::cast_signed)));
+    for child in children {
         match describe(child.path.name(), &child) {
             Err(e) if e.kind() == ErrorKind::NotFound => {} // Deleted since the folder was read.
             description => fields.extend(description?),
