@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use howdah_client::{Registry, Remote, Settings};
-use howdah_store::{Batch, Family, Row, Scan, Schema, Selection, Store, Table};
+use howdah_store::{Batch, Family, Row, Scan, Schema, Selection, Store, Table, TableName};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -37,7 +37,7 @@ impl Shape {
 
     fn check(self, row: &Row) -> Result {
         let is_right = |value: &[u8]| value.len() == self.value_size && row.key().ends_with(&value[..8]);
-        match row.cells().filter(|cell| is_right(cell.value)).count() == self.fields.into() {
+        match row.cells().filter(|cell| is_right(cell.value)).count() == usize::from(self.fields) {
             true => Ok(()),
             false => Err(format!("a row is not as it was written: {row:?}").into()),
         }
@@ -160,7 +160,7 @@ fn main() -> Result {
     };
     let store =
         Remote::connect(Settings::new(Registry::ZooKeeper { servers: vec![quorum.clone()], parent: "/hbase".into() }))?;
-    let (name, rows, threads) = (kind.parse()?, rows.parse()?, threads.parse()?);
+    let (name, rows, threads): (TableName, u64, u32) = (kind.parse()?, rows.parse()?, threads.parse()?);
     if !store.tables()?.contains(&name) {
         let splits = ["user4", "user8", "userc"].map(Vec::from).into();
         store.create_table(Schema::new(name.clone(), [Family::new("f")]), splits)?;

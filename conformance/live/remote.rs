@@ -8,7 +8,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
-use std::{env, thread};
+use std::{env, fs, thread};
 
 use howdah_client::{Registry, Remote, Settings};
 use howdah_store::{Batch, Change, Row, Scan, Selection, Store};
@@ -73,6 +73,43 @@ fn shell_differences() {
 fn shell_random_scripts() {
     let typed = include_str!("../answers/shell/random.txt").lines().filter_map(|line| line.strip_prefix("> "));
     check_shell("shell/random", &typed.flat_map(|line| [line, "\n"]).collect::<String>());
+}
+
+#[test]
+fn loaders_and_table_jobs() {
+    let (work, store) = (TempDir::new().unwrap(), Remote::connect(by_zookeeper()).unwrap());
+    let [loaded, tsv, bulk, imported, copied] = ["load", "tsv", "bulk", "import", "copy"].map(scenarios::fresh);
+    let run = |line: String| {
+        let output = hbase(work.path()).args(line.split(' ')).current_dir(&work).output().unwrap();
+        (output.status.success(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+    };
+    let succeed = |line: String| match run(line.clone()) {
+        (true, output) => output,
+        (false, output) => panic!("{line}: {output}"),
+    };
+    let lines: String = (0..3000).map(|number| format!("r{number:04}\t{number}\n")).collect();
+    fs::write(work.path().join("in.tsv"), &lines).unwrap();
+    for name in [&tsv, &bulk, &imported, &copied] {
+        store.create_table(scenarios::schema(&name.parse().unwrap()), vec![scenarios::key(1000)]).unwrap();
+    }
+    let columns = "-Dimporttsv.columns=HBASE_ROW_KEY,f:n";
+    succeed(format!("load {loaded} in.tsv --no-header --columns key,n --family f --regions 3"));
+    succeed(format!("importtsv {columns} {tsv} in.tsv"));
+    succeed(format!("importtsv {columns} -Dimporttsv.bulk.output=files {bulk} in.tsv"));
+    succeed(format!("completebulkload files {bulk}"));
+    succeed(format!("export {loaded} exported"));
+    succeed(format!("import {imported} exported"));
+    succeed(format!("copytable --new.name={copied} {tsv}"));
+    for name in [&loaded, &tsv, &bulk, &imported, &copied] {
+        let rows = scenarios::rows(&*store.table(&name.parse().unwrap()).unwrap(), &Scan::default());
+        let shown =
+            |row: &Row| format!("{}\t{}\n", row.key().escape_ascii(), row.value(b"f", b"n").unwrap().escape_ascii());
+        assert!(rows.iter().map(shown).collect::<String>() == lines, "{name}");
+    }
+    assert!(succeed(format!("rowcounter {copied}")).contains("3000"));
+    assert!(succeed(format!("dump {copied}")).contains("r2999,2999"));
+    assert!(matches!(run("backup copy".into()), (false, output) if output.contains("take a snapshot")));
+    assert!(!work.path().join("home/tables").exists());
 }
 
 #[test]
