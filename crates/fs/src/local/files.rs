@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::writer::drop_clean_pages;
+use super::writer::{drop_clean_pages, write_behind};
 use crate::{Lock, ReadAt, Scratch};
 
 pub(super) struct LocalFile {
@@ -40,6 +40,10 @@ impl ReadAt for LocalFile {
     }
 }
 
+/// Up to this size, a scratch file is left to the system's cache, and may never reach the disk. What comes after it is
+/// written and read through a few pages that are used again.
+const CACHED_SCRATCH: u64 = 256 << 20;
+
 pub(super) struct LocalScratch {
     file: File,
     size: AtomicU64,
@@ -57,7 +61,12 @@ impl ReadAt for LocalScratch {
     }
 
     fn read_at(&self, buf: &mut [u8], offset: u64) -> io::Result<usize> {
-        self.file.read_at(buf, offset)
+        let len = self.file.read_at(buf, offset)?;
+        if offset > CACHED_SCRATCH {
+            // Only whole pages are dropped, so this reaches back over the one that the last read ended in.
+            drop_clean_pages(&self.file, offset.saturating_sub(len as u64)..offset + len as u64);
+        }
+        Ok(len)
     }
 }
 
@@ -65,6 +74,9 @@ impl Scratch for LocalScratch {
     fn write_all_at(&self, buf: &[u8], offset: u64) -> io::Result<()> {
         if !buf.is_empty() {
             self.file.write_all_at(buf, offset)?;
+            if offset > CACHED_SCRATCH {
+                write_behind(&self.file, offset..offset + buf.len() as u64);
+            }
             self.size.fetch_max(offset + buf.len() as u64, Ordering::Release);
         }
         Ok(())

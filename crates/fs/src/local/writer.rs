@@ -19,24 +19,27 @@ const CACHED: u64 = 32 << 20;
 pub(super) struct LocalWriter {
     file: File,
     written: u64,
-    /// Write-back has been started for the bytes before this offset.
-    started: u64,
 }
 
 impl LocalWriter {
     pub(super) fn new(file: File) -> Self {
-        Self { file, written: 0, started: 0 }
+        Self { file, written: 0 }
     }
 
     fn advance(&mut self, bytes: usize) {
+        let start = self.written;
         self.written += bytes as u64;
-        let complete = self.written - self.written % WRITE_BACK_STEP;
-        if complete > self.started {
-            start_write_back(&self.file, self.started..complete);
-            if complete > CACHED {
-                drop_clean_pages(&self.file, self.started.saturating_sub(CACHED)..complete - CACHED);
-            }
-            self.started = complete;
+        write_behind(&self.file, start..self.written);
+    }
+}
+
+/// Call it after appending these bytes.
+pub(super) fn write_behind(file: &File, appended: Range<u64>) {
+    let [started, complete] = [appended.start, appended.end].map(|offset| offset - offset % WRITE_BACK_STEP);
+    if complete > started {
+        start_write_back(file, started..complete);
+        if complete > CACHED {
+            drop_clean_pages(file, started.saturating_sub(CACHED)..complete - CACHED);
         }
     }
 }

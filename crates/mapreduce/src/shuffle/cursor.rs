@@ -8,7 +8,10 @@ use super::KeyRange;
 use super::record::Layout;
 use super::run::Run;
 use crate::execute::Runtime;
+use crate::scan::simd::prefetch;
 use crate::{Error, Result};
+
+const AHEAD: usize = 192;
 
 pub struct Cursor<'a> {
     window: Vec<u8>,
@@ -82,6 +85,8 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn advance(&mut self) -> Result<bool> {
         self.start = self.layout.end;
+        // Among many runs, the processor cannot tell that each is read in order.
+        prefetch(self.window.as_ptr().wrapping_add(self.start + AHEAD));
         match Layout::read(&self.window, self.start) {
             Some(layout) if layout.end <= self.window.len() => self.layout = layout,
             _ if self.refill()? => {}
