@@ -28,7 +28,7 @@ pub struct Arguments {
     /// Files, folders or globs, compressed or not; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<String>,
-    /// The column that is the row key, or several that are joined to make it [default: the first]
+    /// The column that is the row key, or several that are joined to make it [default: id or key, or the first]
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     key: Vec<String>,
     /// What joins them
@@ -206,7 +206,8 @@ impl Arguments {
         };
         // Some programs quote what they put between tabs and others do not, but those that do may show it in the header.
         let has_quoted_header = header.is_some_and(|header| head.text[header.place.clone()].contains(&b'"'));
-        if self.quoting.is_none() && dialect.separator == b"\t" && !has_quoted_header && !roles.is_dump {
+        let is_unsure = dialect.separator == b"\t" && !has_quoted_header && !roles.is_dump;
+        if self.quoting.is_none() && (is_unsure || matches!(dialect.separator[..], [_, b' '])) {
             dialect.quoting = Quoting::Unknown;
         }
         Ok(header::layout(head, dialect, roles, header))

@@ -7,9 +7,6 @@ use super::delimited::{Delimited, Dialect, Quoting, Roles};
 use super::head::{Head, Line};
 use super::{Command, separator};
 
-/// What a header is likely to call the row key, in lower case and with letters alone.
-const KEY_NAMES: [&[u8]; 7] = [b"hbaserowkey", b"rowkey", b"rowid", b"row", b"key", b"id", b"pk"];
-
 /// The first line that may be a header. Those before it have one value at most, or are comments, as titles are.
 pub fn candidate(lines: &[Line]) -> Option<&Line> {
     let width = lines.get(lines.len() / 2)?.fields.len();
@@ -45,10 +42,23 @@ pub fn guess_separator(head: &Head) -> Result<u8> {
         [.., (second, one), (best, other)] if best == second => {
             format!("its separator could be {} or {}", separator::show(&[one]), separator::show(&[other]))
         }
+        [.., (_, separator)] if is_spaced(head, separator) => {
+            let [bare, spaced] = [&[separator][..], &[separator, b' ']].map(separator::show);
+            format!("a space follows each {bare}, so its separator could be that or {spaced}")
+        }
         [.., (_, separator)] => return Ok(separator),
         [] => "it has no header with two names between commas, tabs, semicolons or bars".into(),
     };
     Err(Error::new(format!("{problem}; give the separator with --separator")).at(&head.file))
+}
+
+fn is_spaced(head: &Head, separator: u8) -> bool {
+    let lines = head.lines(&Dialect { separator: vec![separator], quoting: Quoting::None });
+    let first = candidate(&lines).map_or(0, |header| header.number);
+    let is_spaced = |line: &Line| {
+        line.fields.iter().skip(1).filter(|field| field.starts_with(b" ")).count() * 2 >= line.fields.len()
+    };
+    lines.iter().filter(|line| line.number >= first).all(is_spaced)
 }
 
 /// Refuses a separator that the lines have only by chance, as those with decimal commas have commas.
@@ -92,7 +102,7 @@ pub fn find<'l>(
     // Data may well be `a` or `1` where the qualifier is too.
     let is_telling = |field: &&Vec<u8>| field.len() > 1 && !field.iter().all(u8::is_ascii_digit);
     let telling = fields.iter().filter(is_telling).filter(|field| all_ways.contains(field)).count();
-    let has_key_name = fields.get(key).is_some_and(|field| KEY_NAMES.contains(&&field[..]));
+    let has_key_name = fields.get(key).is_some_and(|field| names_a_key(field));
 
     if given == Some(true) || in_place == named.len() && (has_key_name || telling > 0) {
         return Ok(Some(line));
@@ -130,7 +140,12 @@ pub fn check_is_not_data(head: &Head, line: &Line) -> Result<()> {
     }
 }
 
+/// Whether a header is likely to call the row key so.
+pub fn names_a_key(name: &[u8]) -> bool {
+    matches!(&plain(name)[..], b"hbaserowkey" | b"rowkey" | b"rowid" | b"row" | b"key" | b"id" | b"pk")
+}
+
 /// A name without its case, spaces and punctuation.
-pub fn plain(name: &[u8]) -> Vec<u8> {
+fn plain(name: &[u8]) -> Vec<u8> {
     name.iter().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()).map(u8::to_ascii_lowercase).collect()
 }

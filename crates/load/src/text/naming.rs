@@ -6,6 +6,7 @@ use howdah_hfile::unescape;
 use howdah_mapreduce::{Error, Result, excerpt};
 
 use super::delimited::Roles;
+use super::header::names_a_key;
 use crate::bulk::Column;
 
 /// What `dump` calls the row key and the timestamp.
@@ -49,9 +50,10 @@ impl Naming {
     pub fn settle(&mut self, names: &[&[u8]]) -> (bool, Option<String>) {
         let has = |wanted: &str| names.contains(&wanted.as_bytes());
         if self.key.is_empty() {
-            let first =
-                names.iter().find(|&&name| name != IGNORED).map(|name| String::from_utf8_lossy(name).into_owned());
-            self.key.extend(if has(DUMP_KEY) { Some(DUMP_KEY.into()) } else { first });
+            let named = || names.iter().find(|name| names_a_key(name));
+            let key = named().or_else(|| names.iter().find(|&&name| name != IGNORED));
+            let key = key.map(|name| String::from_utf8_lossy(name).into_owned());
+            self.key.extend(if has(DUMP_KEY) { Some(DUMP_KEY.into()) } else { key });
         }
         (has(DUMP_KEY), self.timestamp.clone().or_else(|| has(DUMP_TIMESTAMP).then(|| DUMP_TIMESTAMP.into())))
     }

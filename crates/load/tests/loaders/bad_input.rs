@@ -53,6 +53,7 @@ fn load_does_too_and_creates_no_table() {
         ("id,a,cf:a\n", "", &["twice"]),
         ("id,a\n", "--key nr", &["`nr`", "id, a"]),
         ("id,a;b\nk,1;2\n", "", &["','", "';'", "--separator"]),
+        ("id, a\nk, 1\n", "", &["a space follows", "', '", "--separator"]),
         ("just words\nand more\n", "", &["--separator"]),
         ("id,a,\nk,1,\nl,1,2\n", "", &["line 3", "field 3", "--skip-bad-lines"]),
         ("id,a\nk,\"1\n2\n3\"\nl,1,2\n", "", &["line 5", "3 fields"]),

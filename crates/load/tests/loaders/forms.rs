@@ -52,7 +52,9 @@ fn both_loaders_give_the_clean_file_s_table() {
 fn load_also_takes_spare_columns_json_and_no_header() {
     let cases = [
         (CLEAN.replace('\n', ",,\n"), ""),
-        ("name,ID,city\nNoor,1,Leeds\nPavel,2,Brno\n".into(), "--key id"),
+        ("name,ID,city\nNoor,1,Leeds\nPavel,2,Brno\n".into(), ""),
+        ("name,Nr,city\nNoor,1,Leeds\nPavel,2,Brno\n".into(), "--key nr"),
+        (CLEAN.replace(',', ", "), r"--separator ,\040"),
         ("1,Noor,x,Leeds\n2,Pavel,y,Brno\n".into(), "--columns id,name,_,city"),
         ("Nr,Vorname,Ort\n1,Noor,Leeds\n2,Pavel,Brno\n".into(), "--columns id,name,city --header"),
         (CLEAN.into(), "--columns id,cf:name,city"),
