@@ -1,8 +1,6 @@
 //! The driver's side of the bulk path: looking at the table, running the job, and committing its files.
 
-use std::io;
-
-use howdah_conf::{Configuration, Home};
+use howdah_conf::Configuration;
 use howdah_fs::{Kind, Path};
 use howdah_hfile::{Reader, WriterOptions};
 use howdah_mapreduce::program::Report;
@@ -12,8 +10,7 @@ use jiff::Timestamp;
 
 use super::fields::strictest;
 use super::plan::{Column, FamilyPlan, FileSettings, Plan};
-use super::reducer::REJECTS;
-use super::{COUNTERS, EMPTY_RECORDS, REJECTED, REPEATED_KEYS, REPLACED_CELLS, ROWS};
+use super::{COUNTERS, EMPTY_RECORDS, REJECTED, REPEATED_KEYS, REPLACED_CELLS, rejects};
 
 /// The start of the keys by which HBase's jobs override a family's settings.
 const OVERRIDES: &str = "hbase.mapreduce.hfileoutputformat.";
@@ -56,7 +53,7 @@ pub struct Load {
     pub output: Option<String>,
     /// Whether that folder may have families that the table lacks.
     pub takes_any_family: bool,
-    /// A new file for the [rejected](super::reject) lines. By default it is in Howdah's home.
+    /// The file for the [rejected](super::reject) lines, by default in Howdah's home. If it exists, a number is added.
     pub rejects: Option<String>,
     /// Whether it only reads, checks and counts.
     pub is_dry_run: bool,
@@ -114,14 +111,11 @@ impl Load {
         let table = self.check(store)?;
         let mut job = job.clone();
         self.plan(store, table.as_ref(), &job).and_then(|plan| plan.save(&mut job)).map_err(Error::refused)?;
-        let rejects = self.rejects.as_deref().map(|file| job.files().resolve(file)).transpose()?;
-        if let Some(file) = rejects.as_ref().filter(|file| file.exists().unwrap_or(false)) {
-            return Err(Error::refused(format!("{file} exists already; name a new file for the bad lines")));
-        }
+        let rejects_file = self.rejects.as_deref().map(|file| job.files().resolve(file)).transpose()?;
 
         let (name, mut saved) = (&self.schema.name, None);
         let finish = |folder: &Path, counters: &Counters| {
-            saved = save_rejects(folder, counters, rejects, name)?;
+            saved = rejects::save(folder, counters, rejects_file, name)?;
             if self.is_dry_run { Ok(()) } else { self.commit(store, table.is_some(), folder) }
         };
         job.set_reducers(1);
@@ -250,32 +244,6 @@ pub(crate) fn splits_between(files: &[(String, Path)]) -> Result<Vec<Vec<u8>>> {
         end = end.max(Some(summary.last_row));
     }
     Ok(splits)
-}
-
-/// Moves the rejected lines, if there are any, to where they are kept.
-fn save_rejects(folder: &Path, counters: &Counters, file: Option<Path>, table: &TableName) -> Result<Option<Path>> {
-    let rejected = counters.get(COUNTERS, REJECTED);
-    if rejected == 0 {
-        return Ok(None);
-    }
-    if counters.get(COUNTERS, ROWS) == 0 {
-        return Err(Error::new(format!(
-            "no line is good and {rejected} are bad, so nothing was loaded. A wrong separator is the likely cause; run \
-             it without skipping bad lines to see what is wrong with the first"
-        )));
-    }
-    let in_home = || -> Result<_> {
-        let name = format!("{}-{}.txt", table.qualifier(), Timestamp::now().strftime("%Y%m%d-%H%M%S%.6f"));
-        Ok(Path::on_disk(&Home::locate()?.folder("rejects")?)?.join(&name))
-    };
-    let (from, to) = (folder.join(REJECTS), file.map_or_else(in_home, Ok)?);
-    to.join("..").mkdirs_synced()?;
-    let mut copy = to.create()?;
-    io::copy(&mut from.open_stream()?, &mut copy)?;
-    copy.sync()?;
-    to.join("..").sync_dir()?;
-    from.delete()?;
-    Ok(Some(to))
 }
 
 /// What the user should know, beyond the number of rows.

@@ -47,14 +47,15 @@ mod load;
 mod merge;
 mod plan;
 mod reducer;
+mod rejects;
 
 pub use cells::Cells;
 pub use fields::Fields;
-use howdah_mapreduce::{Bytes, Context, Result};
 pub(crate) use load::splits_between;
 pub use load::{Load, Mode};
 pub(crate) use plan::check_row;
 pub use plan::{Column, Plan};
+pub use rejects::reject;
 
 /// The group of the bulk path's counters.
 pub const COUNTERS: &str = "Bulk Load";
@@ -70,9 +71,3 @@ pub const REPLACED_CELLS: &str = "Replaced Cells";
 pub const EMPTY_RECORDS: &str = "Records Without Cells";
 /// The lines that were [rejected](reject).
 pub const REJECTED: &str = "Rejected Lines";
-
-/// Saves a line to the load's file of rejects, where it keeps its place in the input's order.
-pub fn reject(line: &[u8], out: &mut Context<Bytes, Bytes>) -> Result<()> {
-    // No row has an empty key.
-    out.write(&[], line)
-}

@@ -10,7 +10,8 @@ use howdah_store::{Family, Schema, TableName};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::reducer::{Layout, REJECTS, RangeWriter};
+use super::reducer::{Layout, RangeWriter};
+use super::rejects;
 
 const KEY: &str = "howdah.bulk.plan";
 
@@ -123,7 +124,7 @@ impl Plan {
             return Err(Error::new(format!("the family {} is not UTF-8", Escaped(name))));
         };
         Schema::new(self.table.clone(), [Family::new(name)]).checked()?;
-        if ["_SUCCESS", "_temporary", REJECTS].contains(&name) {
+        if ["_SUCCESS", "_temporary", rejects::NAME].contains(&name) {
             return Err(Error::new(format!("a job's output has a {name} of its own; give the family another name")));
         }
         let options = WriterOptions {

@@ -1,7 +1,6 @@
 //! From a range of sorted rows to HFiles.
 
 use std::collections::{BTreeMap, HashSet};
-use std::io::{BufWriter, Write};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -12,10 +11,7 @@ use super::cells::NAMED;
 use super::files::Files;
 use super::merge::{Merge, not_a_row};
 use super::plan::Plan;
-use super::{CELLS, COUNTERS, EMPTY_RECORDS, REJECTED, REPEATED_KEYS, REPLACED_CELLS, ROWS, fields};
-
-/// The file of rejected lines, in the job's folder.
-pub const REJECTS: &str = "_rejects";
+use super::{CELLS, COUNTERS, EMPTY_RECORDS, REPEATED_KEYS, REPLACED_CELLS, ROWS, fields, rejects};
 
 /// The plan, with its columns sorted by family.
 pub struct Layout {
@@ -107,7 +103,7 @@ impl Reducer for RangeWriter {
     #[inline]
     fn reduce(&mut self, row: &[u8], mut records: Values<Bytes, Bytes>, out: &mut Context<(), ()>) -> Result<()> {
         if row.is_empty() {
-            return save_rejects(records, out.task());
+            return rejects::write(records, out.task());
         }
         self.files.move_to(row, &self.layout.plan, out.task())?;
         let Some(first) = records.next_ref() else { return Ok(()) };
@@ -145,16 +141,4 @@ impl Reducer for RangeWriter {
         ];
         counts.into_iter().try_for_each(|(name, count)| out.count(COUNTERS, name, count as i64))
     }
-}
-
-#[cold]
-fn save_rejects(mut lines: Values<Bytes, Bytes>, task: &mut Task) -> Result<()> {
-    let (mut file, mut count) = (BufWriter::new(task.output_folder().join(REJECTS).create()?), 0);
-    while let Some(line) = lines.next_ref() {
-        file.write_all(line)?;
-        file.write_all(b"\n")?;
-        count += 1;
-    }
-    task.add_output_file(file.into_inner().map_err(|error| error.into_error())?, 0)?;
-    task.count(COUNTERS, REJECTED, count)
 }

@@ -16,9 +16,11 @@ use crate::bulk::Fields;
 /// What a quote at the start of a field means.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ValueEnum)]
 pub enum Quoting {
-    /// Quotes are text like any other
+    /// Quotes are text like any other.
+    #[value(help = None)]
     None,
-    /// A field may be in quotes, within which two quotes stand for one
+    /// A field may be in quotes, within which two quotes stand for one.
+    #[value(help = None)]
     Csv,
     /// It could be either, so the load stops.
     #[value(skip)]

@@ -24,6 +24,7 @@ const FAMILY: &str = "cf";
                   Example:\n  howdah hbase load pets pets.csv --key name"
 )]
 pub struct Arguments {
+    /// NAME, or NAMESPACE:NAME
     table: String,
     /// Files, folders or globs, compressed or not; - is standard input
     #[arg(required = true, value_name = "FILE")]
@@ -49,13 +50,13 @@ pub struct Arguments {
     /// The first line is data, whatever it looks like
     #[arg(long, requires = "columns", conflicts_with = "header")]
     no_header: bool,
-    /// [default: by each file's name and first lines]
+    /// What the files are [default: by each file's name and first lines]
     #[arg(long)]
     format: Option<Format>,
     /// Between fields: any bytes, or \t or \001 [default: by each file's first lines]
     #[arg(long, value_name = "TEXT")]
     separator: Option<String>,
-    /// [default: csv, but with tabs a quoted field stops the load]
+    /// Whether fields may be quoted, or quotes are text [default: csv; with tabs, a quote stops the load]
     #[arg(long)]
     quoting: Option<Quoting>,
     /// Make no cell of an empty field
@@ -99,8 +100,8 @@ impl Arguments {
     /// Loads the files into a table of this store.
     pub fn run(&self, driver: &Driver, store: &dyn Store) -> Result<()> {
         let mut job = driver.job(JOB);
-        let (load, _files) = self.prepare(driver, store, &mut job).map_err(Error::into_refusal)?;
-        load.run(driver, store, &job).map(drop)
+        let (load, files) = self.prepare(driver, store, &mut job).map_err(Error::into_refusal)?;
+        load.run(driver, store, &job).map(drop).map_err(|error| files.explain(error))
     }
 
     fn prepare(&self, driver: &Driver, store: &dyn Store, job: &mut JobConf) -> Result<(Load, Files)> {

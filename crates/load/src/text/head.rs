@@ -1,10 +1,11 @@
 //! The input files, and the text that each begins with.
 
+use std::fmt::Display;
 use std::io::{self, Read};
 use std::ops::Range;
 
 use encoding_rs_io::DecodeReaderBytes;
-use howdah_fs::{Kind, Path, Subfolders, in_parallel};
+use howdah_fs::{Kind, Path, Status, Subfolders, in_parallel};
 use howdah_mapreduce::input::Origin;
 use howdah_mapreduce::program::Intermediate;
 use howdah_mapreduce::{Driver, Error, JobConf, Result};
@@ -21,9 +22,9 @@ const RECORDS: usize = 100;
 
 /// How files that are not text begin, and what to do about each.
 const SIGNATURES: [(&[u8], &str); 9] = [
-    (b"\x1f\x8b\x08", "compressed with gzip; end its name in .gz"),
-    (b"BZh91AY", "compressed with bzip2; end its name in .bz2"),
-    (b"\x28\xb5\x2f\xfd", "compressed with zstd; end its name in .zst"),
+    (b"\x1f\x8b\x08", "compressed with gzip; unpack it, or end its name in .gz"),
+    (b"BZh91AY", "compressed with bzip2; unpack it, or end its name in .bz2"),
+    (b"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it, or end its name in .zst"),
     (b"\xfd7zXZ", "compressed with xz; unpack it first"),
     (b"PK\x03\x04", "a zip archive or a workbook; unpack it, or save the sheet as CSV"),
     (b"\xd0\xcf\x11\xe0", "a workbook; save the sheet as CSV"),
@@ -50,24 +51,26 @@ pub struct Line {
 /// The files that a command names. A stream or a file in UTF-16 is read from a copy, which lasts as long as this.
 pub struct Files {
     paths: Vec<Path>,
-    copies: Option<Intermediate>,
+    scratch: Option<Intermediate>,
+    /// Each copy, and what the user calls it.
+    copies: Vec<(Path, String)>,
 }
 
 impl Files {
     pub fn find(driver: &Driver, job: &JobConf, patterns: &[String]) -> Result<Self> {
         let is_recursive = job.get_bool("mapreduce.input.fileinputformat.input.dir.recursive", false)?;
         let subfolders = if is_recursive { Subfolders::Read } else { Subfolders::Refuse };
-        let mut files = Self { paths: Vec::new(), copies: None };
+        let mut files = Self { paths: Vec::new(), scratch: None, copies: Vec::new() };
         for pattern in patterns {
             if pattern == "-" {
-                files.add_copy(driver, "stdin", Box::new(io::stdin()))?;
+                let copy = files.copy(driver, Origin::Stdin, Box::new(io::stdin()))?;
+                files.paths.push(copy);
                 continue;
             }
             for status in job.files().input_files_with(std::slice::from_ref(pattern), subfolders)? {
-                match status.kind {
-                    Kind::Stream => files.add_copy(driver, status.path.name(), status.path.open_stream()?)?,
-                    _ => files.paths.push(status.path),
-                }
+                let Status { path, kind, .. } = status;
+                let path = if kind == Kind::Stream { files.copy(driver, &path, open(&path)?)? } else { path };
+                files.paths.push(path);
             }
         }
         Ok(files)
@@ -78,25 +81,29 @@ impl Files {
         for some in self.paths.clone().chunks_mut(64) {
             for (mut head, original) in in_parallel(some, |file| Head::read(file)).into_iter().zip(&*some) {
                 if head.as_ref().is_ok_and(|head| matches!(head.text[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..])) {
-                    let name = original.name().trim_end_matches(codec_extension(original));
-                    self.add_copy(driver, name, Box::new(DecodeReaderBytes::new(open(original)?)))?;
-                    head = Head::read(&self.paths[self.paths.len() - 1]);
+                    let copy = self.copy(driver, original, Box::new(DecodeReaderBytes::new(open(original)?)))?;
+                    head = Head::read(&copy);
                 }
-                let head = head.and_then(Head::checked).map_err(|error| error.at(original))?;
-                visit(&head)?;
+                let head = head.and_then(Head::checked).map_err(|error| error.at(original));
+                head.and_then(|head| visit(&head)).map_err(|error| self.explain(error))?;
             }
         }
         Ok(())
     }
 
-    fn add_copy(&mut self, driver: &Driver, name: &str, from: Box<dyn Read>) -> Result<()> {
-        let copies = self.copies.take().map_or_else(|| driver.scratch(), Ok)?;
-        let folder = self.copies.insert(copies).folder(&self.paths.len().to_string());
-        folder.mkdir()?;
-        let copy = folder.join(name.trim_start_matches(['.', '_']));
-        io::copy(&mut io::BufReader::with_capacity(1 << 20, from), &mut copy.create()?)?;
-        self.paths.push(copy);
-        Ok(())
+    /// An error that names the originals, and not their copies.
+    pub fn explain(&self, error: Error) -> Error {
+        let rename = |message: String, (copy, name): &(Path, String)| message.replace(&copy.to_string(), name);
+        Error::new(self.copies.iter().rev().fold(error.to_string(), rename)).with_kind(error.kind())
+    }
+
+    fn copy(&mut self, driver: &Driver, name: impl Display, from: Box<dyn Read>) -> Result<Path> {
+        let scratch = self.scratch.take().map_or_else(|| driver.scratch(), Ok)?;
+        let copy = self.scratch.insert(scratch).folder(&format!("{}.copy", self.copies.len()));
+        let copied = io::copy(&mut io::BufReader::with_capacity(1 << 20, from), &mut copy.create()?);
+        copied.map_err(|cause| Error::new(cause).at(&name))?;
+        self.copies.push((copy.clone(), name.to_string()));
+        Ok(copy)
     }
 }
 
@@ -160,7 +167,7 @@ impl Head {
     }
 
     /// An error about one of its lines.
-    pub fn error(&self, line: &Line, message: impl std::fmt::Display) -> Error {
+    pub fn error(&self, line: &Line, message: impl Display) -> Error {
         let error = Error::new(message).showing("line", &self.text[line.place.clone()]);
         error.at(format_args!("{}, line {}", self.file, line.number))
     }

@@ -51,8 +51,8 @@ pub fn drive(driver: &Driver, args: &[String]) -> Result<()> {
 pub fn run(driver: &Driver, store: &dyn Store, table: &str, inputs: &[String]) -> Result<()> {
     let mut job = driver.job(JOB);
     let prepared = prepare(driver, store, &mut job, table, inputs);
-    let (load, _files) = prepared.map_err(Error::into_refusal)?;
-    load.run(driver, store, &job).map(drop)
+    let (load, files) = prepared.map_err(Error::into_refusal)?;
+    load.run(driver, store, &job).map(drop).map_err(|error| files.explain(error))
 }
 
 fn prepare(

@@ -73,6 +73,12 @@ fn load_does_too_and_creates_no_table() {
 }
 
 #[test]
+fn an_error_names_a_file_that_is_read_from_a_copy() {
+    let text: Vec<u8> = "\u{feff}id,a\nk,1,2\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_names(Site::new(text).load("").unwrap_err(), &["/in, line 2"]);
+}
+
+#[test]
 fn skipped_lines_are_counted_and_saved_in_order() {
     let site = Site::new("z\ta\t1\nk\t1\ny\n\tx\n").with_table([Family::new("f")], &[]);
     site.importtsv("columns=KEY,f:a skip.bad.lines=true log.bad.lines=true").unwrap();
@@ -80,7 +86,9 @@ fn skipped_lines_are_counted_and_saved_in_order() {
     assert_eq!(site.disk.path("/rejects").read().unwrap(), b"z\ta\t1\ny\n\tx\n");
     assert_eq!(["Bad Lines", "Too Many Fields", "No Separator"].map(|name| site.counter(name)), [3, 1, 1]);
     assert!(site.log().contains("at byte 10") && site.log().contains("3 bad line(s)"), "{}", site.log());
-    assert_names(site.importtsv("columns=KEY,f:a skip.bad.lines=true").unwrap_err(), &["/rejects exists"]);
+    site.importtsv("columns=KEY,f:a,f:b skip.bad.lines=true").unwrap();
+    assert_eq!(site.disk.path("/rejects.1").read().unwrap(), b"y\n\tx\n");
+    assert!(site.log().contains("/rejects.1"), "{}", site.log());
 }
 
 #[test]
