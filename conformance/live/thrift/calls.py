@@ -45,7 +45,7 @@ def show(call: Callable[..., Any], *args: object, **options: object) -> None:
     print(name, args, options, "->", answer)
 
 
-def random_calls(table: Any, dice: random.Random) -> None:
+def random_calls(table: happybase.Table, dice: random.Random) -> None:
     def maybe(**choices: object) -> dict[str, object]:
         return {name: value for name, value in choices.items() if dice.random() < 0.35}
 
@@ -81,7 +81,7 @@ def random_calls(table: Any, dice: random.Random) -> None:
                 chosen = dice.choice(FILTERS + WHOLE_ROW_FILTERS)
                 way: dict[str, Any] = dice.choice([{}, {"reverse": True}, {"filter": chosen}])
                 start, stop = (high, low) if "reverse" in way else (low, high)
-                rows = dice.choice([maybe(row_start=start, row_stop=stop), {"row_prefix": key[:1]}])
+                rows: dict[str, Any] = dice.choice([maybe(row_start=start, row_stop=stop), {"row_prefix": key[:1]}])
                 sizes = maybe(batch_size=2, limit=4, scan_batching=dice.randint(1, 4), sorted_columns=True)
                 # HBase tries for a minute before it refuses that.
                 if way.get("filter") in WHOLE_ROW_FILTERS:
@@ -89,10 +89,11 @@ def random_calls(table: Any, dice: random.Random) -> None:
                 show(table.scan, **rows, **way, **sizes, **reading, **maybe(columns=columns))
 
 
-def other_methods(client: Any, name: bytes) -> None:
-    """What happybase does not call, and what it does not get wrong."""
+def other_methods(connection: happybase.Connection, name: bytes) -> None:
+    """Methods that happybase does not call, and arguments that it would not send."""
+    client = connection.client
 
-    def ask(method: str, *args: object) -> Any:
+    def ask(method: str, *args: object) -> object:
         answer = getattr(client, method)(*args)
         if method.startswith("scannerOpen"):
             rows = [client.scannerGet(answer), client.scannerGetList(answer, 0), client.scannerGetList(answer, 99)]
@@ -103,13 +104,13 @@ def other_methods(client: Any, name: bytes) -> None:
             return [cell.value for cell in answer]
         return (answer.startKey, answer.endKey, answer.version) if method == "getRegionInfo" else answer
 
-    def put(column: bytes, value: bytes | None = b"v") -> Any:
+    def put(column: bytes, value: bytes | None = b"v") -> object:
         return types.Mutation(column=column, value=value)
 
-    def delete(column: bytes) -> Any:
+    def delete(column: bytes) -> object:
         return types.Mutation(isDelete=True, column=column)
 
-    def add(row: bytes, column: bytes, amount: int) -> Any:
+    def add(row: bytes, column: bytes, amount: int) -> object:
         return types.TIncrement(name, row, column, amount)
 
     rows = [types.BatchMutation(key, [put(b"f:a", key), put(b"g:b", None)]) for key in (b"r1", b"r2", b"s1")]
@@ -204,7 +205,7 @@ def main() -> None:
         show(connection.create_table, name, families)
         show(connection.table(name).families)
     random_calls(connection.table("thrift_random"), random.Random(7))
-    other_methods(connection.client, b"thrift_other")
+    other_methods(connection, b"thrift_other")
     for name in tables:
         show(connection.disable_table, name)
         show(connection.disable_table, name)

@@ -69,8 +69,12 @@ fn tables(home: &Home, hadoop: Option<PathBuf>, hbase: Option<PathBuf>) -> Strin
 fn servers(home: &Home) -> String {
     let describe = |server: &Running| {
         let whom = if server.allows_unauthenticated { ", for anyone, with no authentication" } else { "" };
+        let gateway = server.cluster.as_ref().map(|cluster| format!(", in front of {cluster}")).unwrap_or_default();
         let (pid, started, address) = (server.pid, local_time(server.started), server.address);
-        format!("\nA server (pid {pid}) has listened on {address} since {started}{whom}\n{}", addresses(server))
+        format!(
+            "\nA server (pid {pid}) has listened on {address} since {started}{gateway}{whom}\n{}",
+            addresses(server)
+        )
     };
     match Running::on(home) {
         Ok(servers) if servers.is_empty() => {

@@ -34,6 +34,8 @@ pub struct Options {
     pub allows_unauthenticated: bool,
     /// Whether [`Running::on`](crate::Running::on) finds it.
     pub is_listed: bool,
+    /// The cluster whose tables it serves, if they are not the home's. That is only for the listing.
+    pub cluster: Option<String>,
     /// What bounds a client's cost.
     pub limits: Limits,
     /// Hears of each connection that is refused or cut off, a few times a second at most.
@@ -49,7 +51,7 @@ pub struct Limits {
     pub request_size: usize,
     /// The most bytes of large requests that are held at once. As many again may wait for clients that read slowly.
     pub memory: usize,
-    /// How long a request that has begun may take to arrive, or a reply to be read, besides a second for each MiB.
+    /// How long a request that has begun may stall, or a reply be left unread.
     pub patience: Duration,
     /// How long requests under way have to finish when the server stops.
     pub grace: Duration,
@@ -79,6 +81,7 @@ impl Options {
             advertised_host: None,
             allows_unauthenticated: false,
             is_listed: false,
+            cluster: None,
             limits: Limits::default(),
             log: Arc::new(|_| {}),
         }

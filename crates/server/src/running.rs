@@ -36,6 +36,8 @@ pub struct Running {
     pub ports: Ports,
     /// Whether it serves other users.
     pub allows_unauthenticated: bool,
+    /// The cluster whose tables it serves, if they are not the home's.
+    pub cluster: Option<String>,
     #[serde(skip)]
     file: PathBuf,
 }
@@ -57,6 +59,7 @@ impl Running {
             address: context.options.address,
             ports: context.options.ports.clone(),
             allows_unauthenticated: context.options.allows_unauthenticated,
+            cluster: context.options.cluster.clone(),
             file: PathBuf::new(),
         }
     }

@@ -16,9 +16,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use howdah_client::Location;
-use howdah_conf::Home;
+use howdah_conf::{Configuration, Home};
 use howdah_mapreduce::{Error, Result};
 use howdah_server::{Options, Running, Server, Service};
+use howdah_store::{Embedded, Store};
 use jiff::Zoned;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -26,6 +27,7 @@ use signal_hook::flag;
 use signal_hook::iterator::Signals;
 
 pub use self::arguments::Arguments;
+use self::binding::Bindings;
 pub use self::scripts::{daemon, script};
 use crate::hbase;
 use crate::output::{print, warn};
@@ -50,21 +52,23 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
     // Daemons that a script starts side by side take turns here, so the later ones find the first.
     let turn = File::open(home.folder("servers")?).and_then(|folder| folder.lock().map(|()| folder))?;
-    let is_gateway = arguments.may_be_gateway && binding::names_a_cluster(&conf, &home)?;
-    options.ports.retain(|service, _| !is_gateway || *service == Service::Thrift);
-    let others = Running::on(&home)?;
-    let other = leave_to(&others, &mut options);
-    if let Some(other) = other.filter(|_| options.ports.is_empty()) {
+    let (location, bindings) = if arguments.may_be_gateway && binding::names_a_cluster(&conf, &home)? {
+        let location = Location::of(&conf, &home)?;
+        options.ports.retain(|&service, _| service == Service::Thrift);
+        options.cluster = Some(location.to_string());
+        (location, Bindings::default())
+    } else {
+        let bindings = Bindings::check(&conf, &options)?;
+        (Location::of(&Default::default(), &home)?, bindings)
+    };
+    if let Some(other) = leave_to(&Running::on(&home)?, &mut options).filter(|_| options.ports.is_empty()) {
+        bindings.make(&home)?;
         drop(turn);
         return join(other, arguments);
     }
-    let (location, bindings) = match is_gateway {
-        true => (Location::of(&conf, &home)?, binding::Bindings::default()),
-        false => (Location::of(&Default::default(), &home)?, binding::Bindings::check(&conf, &options)?),
-    };
     let log_file = arguments.background.then(|| background::open_log(&home)).transpose()?;
     let mut signals = stop_signals()?;
-    let server = Server::start(&conf, location.open()?, options)?;
+    let server = Server::start(&conf, open(&location, &conf)?, options)?;
     bindings.make(&home)?;
     drop(turn);
 
@@ -81,11 +85,18 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// A server lives long enough to gain from a larger cache than a command has. It fills only as blocks are read.
+fn open(location: &Location, conf: &Configuration) -> Result<Arc<dyn Store>> {
+    let Location::Embedded(folder) = location else { return Ok(location.open()?) };
+    let cache_size = conf.get_size("howdah.serve.cache")?.unwrap_or(256 << 20);
+    Ok(Arc::new(Embedded::open(folder, howdah_store::Options { cache_size, ..Default::default() })?))
+}
+
 /// Takes out what the home's servers offer already, on the same ports and terms. Returns one of those.
 fn leave_to<'a>(others: &'a [Running], options: &mut Options) -> Option<&'a Running> {
-    let terms = (options.address, options.allows_unauthenticated);
+    let terms = (options.address, options.allows_unauthenticated, options.cluster.clone());
     let mut found = None;
-    for other in others.iter().filter(|other| (other.address, other.allows_unauthenticated) == terms) {
+    for other in others.iter().filter(|its| (its.address, its.allows_unauthenticated, its.cluster.clone()) == terms) {
         for group in [&NATIVE[..], &[Service::Thrift], &[Service::Status]] {
             let is_offered = |service| options.ports.get(service).is_some_and(|p| other.ports.get(service) == Some(p));
             if group.iter().all(is_offered) {

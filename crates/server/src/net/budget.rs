@@ -66,6 +66,11 @@ impl Share {
         self.size > 0 && is_short(&self.budget.state.lock())
     }
 
+    /// Whether they cannot go on without it.
+    pub fn is_awaited(&self) -> bool {
+        self.size > 0 && self.budget.state.lock().waiting > 0
+    }
+
     pub fn release(&mut self) {
         if self.size > 0 {
             let mut state = self.budget.state.lock();

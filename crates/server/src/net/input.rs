@@ -3,13 +3,15 @@
 use std::io::{self, ErrorKind, Read};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, poll};
 
 use super::budget::Share;
 use super::garbage;
 use super::link::{Link, is_pause};
+use super::pace::Pace;
+use crate::Limits;
 
 /// The buffer of an idle connection.
 const SMALL: usize = 8 << 10;
@@ -24,19 +26,19 @@ pub struct Input {
     start: usize,
     end: usize,
     share: Share,
-    /// When this request first had to be waited for, and how much has arrived since.
-    waited: Option<(Instant, usize)>,
+    /// From when this request first had to be waited for.
+    pace: Option<Pace>,
 }
 
 impl Input {
     pub(super) fn new(link: Arc<Link>) -> Self {
         let share = Share::of(&link.registry.requests);
-        Self { link, buffer: vec![0; SMALL], start: 0, end: 0, share, waited: None }
+        Self { link, buffer: vec![0; SMALL], start: 0, end: 0, share, pace: None }
     }
 
     /// Waits, for any time, until a request begins. Returns false if the client has left or the server is stopping.
     pub fn next_request(&mut self) -> io::Result<bool> {
-        self.waited = None;
+        self.pace = None;
         if self.share.is_wanted() {
             self.shrink();
         }
@@ -93,39 +95,41 @@ impl Input {
     }
 
     fn fill(&mut self, len: usize) -> io::Result<()> {
-        let limit = self.link.registry.context.options.limits.request_size;
+        let Limits { request_size: limit, patience, .. } = *self.link.limits();
         if len > limit {
             return Err(garbage(format!("a request has over {limit} bytes; hbase.ipc.max.request.size sets that")));
         }
         while self.end - self.start < len {
-            let (since, arrived) = *self.waited.get_or_insert_with(|| (Instant::now(), 0));
-            let deadline = self.link.deadline(since, arrived);
-            if Instant::now() > deadline {
-                return Err(io::Error::new(ErrorKind::TimedOut, "a request began, and the rest did not come"));
-            }
             if self.end == self.buffer.len() {
-                self.make_room(limit, deadline)?;
+                self.make_room(limit, patience)?;
             }
-            match self.receive() {
+            let more = match self.receive() {
                 Ok(0) => return Err(ErrorKind::UnexpectedEof.into()),
-                Ok(more) => self.waited = Some((since, arrived + more)),
-                Err(error) if is_pause(&error) => {}
-                Err(error) => return Err(error),
+                Err(error) if is_pause(&error) => 0,
+                more => more?,
+            };
+            let now = Instant::now();
+            let pace = self.pace.get_or_insert_with(|| Pace::new(patience, now));
+            pace.advance(more, now);
+            if self.end - self.start < len && pace.is_too_slow(now, || self.share.is_awaited()) {
+                return Err(io::Error::new(ErrorKind::TimedOut, "a request began, and the rest did not come"));
             }
         }
         Ok(())
     }
 
-    fn make_room(&mut self, limit: usize, deadline: Instant) -> io::Result<()> {
+    fn make_room(&mut self, limit: usize, patience: Duration) -> io::Result<()> {
         if self.start > 0 {
             self.move_to_front();
             return Ok(());
         }
         let size = limit.min(2 * self.buffer.len());
-        if size > FREE && !self.share.grow_to(size, deadline) {
+        if size > FREE && !self.share.grow_to(size, Instant::now() + 2 * patience) {
             let cause = "other large requests held all of howdah.serve.request.memory for too long";
             return Err(io::Error::new(ErrorKind::TimedOut, cause));
         }
+        // Any wait was not the client's fault.
+        self.pace = None;
         self.buffer.resize(size, 0);
         Ok(())
     }

@@ -4,19 +4,17 @@ use std::io;
 use std::net::{Shutdown, TcpStream};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustix::net::sockopt;
 
 use super::Registry;
-use crate::{Service, Traffic};
+use crate::{Limits, Service, Traffic};
 
 /// The longest that a read or a write blocks before its deadline is looked at.
 const TICK: Duration = Duration::from_secs(1);
 /// A peer that has vanished is noticed after this, and three probes that are a sixth of it apart.
 const KEEP_ALIVE: Duration = Duration::from_secs(60);
-/// The bytes a second that a slow client must keep up.
-const LEAST_RATE: usize = 1 << 20;
 
 pub struct Link {
     pub stream: TcpStream,
@@ -46,9 +44,8 @@ impl Link {
         self.registry.context.metrics.traffic(self.service)
     }
 
-    /// When a transfer that began at `start` and has moved `size` bytes must have moved more.
-    pub fn deadline(&self, start: Instant, size: usize) -> Instant {
-        start + self.registry.context.options.limits.patience + Duration::from_secs((size / LEAST_RATE) as u64)
+    pub fn limits(&self) -> &Limits {
+        &self.registry.context.options.limits
     }
 
     pub fn shut_down(&self, how: Shutdown) {

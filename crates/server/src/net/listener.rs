@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use howdah_fs::Loopback;
 use rustix::event::{PollFd, PollFlags, poll};
 
 use super::{Handler, Registry};
@@ -91,6 +92,11 @@ fn bind_both(service: Service, address: SocketAddr) -> Result<Vec<TcpListener>> 
 }
 
 fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    // macOS would let this take the connections of a program that listens on all addresses.
+    let is_taken = || address.port() != 0 && Loopback::parse(&address.to_string()).is_some_and(Loopback::has_listener);
+    if cfg!(target_os = "macos") && is_taken() {
+        return Err(ErrorKind::AddrInUse.into());
+    }
     let listener = TcpListener::bind(address)?;
     rustix::net::listen(&listener, BACKLOG)?;
     listener.set_nonblocking(true)?;

@@ -8,7 +8,7 @@
 //! |---|---|
 //! | is idle | A sleeping thread and 8 KiB, for as long as it likes |
 //! | has vanished | The same, until TCP's keep-alive notices |
-//! | announces a large request | Only what it has really sent, which counts against a shared [budget](budget) |
+//! | announces a large request | Only what it has really sent, which counts against a shared budget |
 //! | stalls in a request, or does not read its reply | That memory, for [`Limits::patience`](crate::Limits::patience) |
 //! | connects and says nothing | Its place, until a newer connection needs it |
 
@@ -17,6 +17,7 @@ mod input;
 mod link;
 mod listener;
 mod output;
+mod pace;
 mod peer;
 mod registry;
 

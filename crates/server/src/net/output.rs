@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 
 use super::budget::Share;
 use super::link::{Link, is_pause};
+use super::pace::Pace;
 
 /// Sends whole replies, unbuffered. Other threads may send through clones of it.
 #[derive(Clone)]
@@ -49,8 +50,10 @@ impl Output {
             IoSlice::advance_slices(&mut parts, len);
             // The write has blocked for a second, so the reply is now memory that a slow client holds.
             let now = Instant::now();
-            let (since, share) = stall.get_or_insert_with(|| (now, Share::of(&self.link.registry.replies)));
-            if now > self.link.deadline(*since, sent) || !share.grow_to(size, now) {
+            let begin = || (Pace::new(self.link.limits().patience, now), Share::of(&self.link.registry.replies));
+            let (pace, share) = stall.get_or_insert_with(begin);
+            pace.advance(len, now);
+            if pace.is_too_slow(now, || false) || !share.grow_to(size, now) {
                 return Err(io::Error::new(ErrorKind::TimedOut, "it did not read its reply"));
             }
         }

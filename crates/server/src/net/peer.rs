@@ -27,10 +27,9 @@ pub fn check(_: &TcpStream) -> io::Result<()> {
 
 #[cfg(target_os = "linux")]
 mod linux {
-    use std::io;
     use std::net::{IpAddr, SocketAddr};
+    use std::{fs, io};
 
-    use rustix::io::Errno;
     use rustix::net::{self, AddressFamily, RecvFlags, SendFlags, SocketFlags, SocketType, netlink};
 
     const SOCK_DIAG_BY_FAMILY: u16 = 20;
@@ -40,8 +39,13 @@ mod linux {
     const TCP_LISTEN: u8 = 10;
     const HEADER: usize = 16;
 
-    /// The uid of the socket at `from` that is connected to `to`, if a process still has it open. See sock_diag(7).
+    /// The uid of the socket at `from` that is connected to `to`, if a process still has it open.
     pub fn owner(from: SocketAddr, to: SocketAddr) -> io::Result<Option<u32>> {
+        ask_kernel(from, to).or_else(|_| search_lists(from, to))
+    }
+
+    /// The quick way, which sandboxes and small kernels lack. See sock_diag(7).
+    fn ask_kernel(from: SocketAddr, to: SocketAddr) -> io::Result<Option<u32>> {
         let (family, kind) = (AddressFamily::NETLINK, SocketType::DGRAM);
         let kernel = net::socket_with(family, kind, SocketFlags::CLOEXEC, Some(netlink::SOCK_DIAG))?;
         net::send(&kernel, &question(from, to), SendFlags::empty())?;
@@ -50,8 +54,7 @@ mod linux {
 
         let word = |at: usize| u32::from_ne_bytes(std::array::from_fn(|byte| answer[HEADER + at + byte]));
         if answer[4..6] == NLMSG_ERROR.to_ne_bytes() {
-            let cause = Errno::from_raw_os_error((word(0) as i32).saturating_neg());
-            return if cause == Errno::NOENT { Ok(None) } else { Err(cause.into()) };
+            return Err(io::Error::from_raw_os_error((word(0) as i32).saturating_neg()));
         }
         // A socket that has been closed has no inode, and is shown as root's. For one that is gone, the kernel answers
         // with whatever listens on its port.
@@ -84,15 +87,48 @@ mod linux {
         .concat()
     }
 
+    /// Reads through all sockets. Java's are in the list for IPv6, even when they speak IPv4.
+    fn search_lists(from: SocketAddr, to: SocketAddr) -> io::Result<Option<u32>> {
+        let lists = fs::read_to_string("/proc/net/tcp")? + &fs::read_to_string("/proc/net/tcp6").unwrap_or_default();
+        let is = |listed, address: SocketAddr| parse_listed(listed) == Some((address.ip(), address.port()));
+        Ok(lists.lines().find_map(|line| match Vec::from_iter(line.split_whitespace())[..] {
+            [_, local, remote, _, _, _, _, user, _, inode, ..] if inode != "0" && is(local, from) && is(remote, to) => {
+                user.parse().ok()
+            }
+            _ => None,
+        }))
+    }
+
+    /// `ADDRESS:PORT` in hexadecimal, with the address as words of this machine's byte order.
+    fn parse_listed(listed: &str) -> Option<(IpAddr, u16)> {
+        let (address, port) = listed.split_once(':')?;
+        let number = u128::from_str_radix(address, 16).ok()?;
+        let words = [96, 64, 32, 0].map(|shift| ((number >> shift) as u32).to_ne_bytes());
+        let ip = match address.len() {
+            8 => IpAddr::from(words[3]),
+            _ => IpAddr::from(<[u8; 16]>::try_from(words.as_flattened()).ok()?).to_canonical(),
+        };
+        Some((ip, u16::from_str_radix(port, 16).ok()?))
+    }
+
     #[test]
     fn a_socket_has_an_owner_until_it_is_closed() {
-        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-        let to = listener.local_addr().unwrap();
-        let client = std::net::TcpStream::connect(to).unwrap();
-        let (_served, from) = listener.accept().unwrap();
-        assert_eq!(owner(from, to).unwrap(), Some(rustix::process::geteuid().as_raw()));
-        drop(client);
-        assert_eq!(owner(from, to).unwrap(), None);
-        assert_eq!(owner(to, "127.0.0.1:1".parse().unwrap()).unwrap(), None, "that is the listener");
+        use std::net::{TcpListener, TcpStream};
+
+        let mut routes = vec![("127.0.0.1", "127.0.0.1")];
+        if TcpListener::bind("[::1]:0").is_ok() {
+            routes.extend([("::1", "::1"), ("127.0.0.1", "::ffff:127.0.0.1")]);
+        }
+        for (bound, dialled) in routes {
+            let listener = TcpListener::bind((bound, 0)).unwrap();
+            let to = listener.local_addr().unwrap();
+            let client = TcpStream::connect((dialled, to.port())).unwrap();
+            let (_served, from) = listener.accept().unwrap();
+            let owners = |from, to| [owner, search_lists].map(|find| find(from, to).unwrap());
+            assert_eq!(owners(from, to), [Some(rustix::process::geteuid().as_raw()); 2]);
+            drop(client);
+            assert_eq!(owners(from, to), [None; 2]);
+            assert_eq!(owners(to, SocketAddr::new(to.ip(), 1)), [None; 2], "that is the listener");
+        }
     }
 }

@@ -38,7 +38,7 @@ pub fn page(context: &Context, _: &Request) -> Result<Response> {
     };
     let content = html! {
         h1 { "Tables" }
-        p.subtitle { "In " code { (context.options.home.path().display()) } }
+        p.subtitle { "In " code { (context.options.home.path().display()) } ". " (table::ABOUT_SIZES) }
         (tiles(&[
             ("Tables", &HumanCount(tables.len() as u64)),
             ("In HFiles", &HumanBytes(size)),

@@ -2,7 +2,7 @@
 
 use std::ops::Bound;
 
-use howdah_hfile::unescape;
+use howdah_hfile::{Escaped, unescape};
 use howdah_store::filter::Filter;
 use howdah_store::{Cell, Row, Scan, TableName};
 use indicatif::HumanBytes;
@@ -92,9 +92,13 @@ fn show_row(row: &Row) -> Markup {
 }
 
 fn excerpt(bytes: &[u8]) -> Markup {
+    let start = &bytes[..bytes.len().min(BYTES)];
+    // Text may have been cut in the middle of a character.
+    let is_binary = str::from_utf8(start).is_err_and(|error| error.error_len().is_some());
+    let shown = if is_binary { &start[..start.len().min(BYTES / 5)] } else { start };
     html! {
-        code { (readable(&bytes[..bytes.len().min(BYTES)], &[])) }
-        @if bytes.len() > BYTES { span.faint { " … " (HumanBytes(bytes.len() as u64)) " in all" } }
+        @if is_binary { code.binary { (Escaped(shown)) } } @else { code { (readable(shown, &[])) } }
+        @if shown.len() < bytes.len() { span.faint { " … " (HumanBytes(bytes.len() as u64)) " in all" } }
     }
 }
 

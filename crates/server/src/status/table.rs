@@ -15,6 +15,8 @@ use crate::Context;
 /// The most regions that are listed.
 const LISTED: usize = 1000;
 
+pub const ABOUT_SIZES: &str = "Sizes leave out the latest writes, which are in the log until a flush.";
+
 /// Each table, or what is wrong with it.
 pub fn all(context: &Context) -> Result<Vec<(TableName, howdah_store::Result<TableInfo>)>> {
     let described = context.store.tables()?.into_iter().map(|name| (name.clone(), context.store.describe(&name)));
@@ -45,7 +47,7 @@ pub fn page(context: &Context, request: &Request) -> Result<Response> {
             (title) " " (badge(state(&info)))
             @if info.is_enabled { a.button href=(link("/rows", &[("table", &title)])) { "Browse rows" } }
         }
-        p.subtitle { "Sizes leave out the latest writes, which are in the log until the table is flushed. " (settings(&info.schema.attributes)) }
+        p.subtitle { (ABOUT_SIZES) " " (settings(&info.schema.attributes)) }
         (tiles(&[
             ("In HFiles", &HumanBytes(size(&info))),
             ("HFiles", &HumanCount(info.files.len() as u64)),

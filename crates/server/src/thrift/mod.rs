@@ -33,8 +33,8 @@ use self::wire::{CALL, EXCEPTION, Envelope, REPLY, Writer};
 use crate::net::{Connection, Handler, garbage};
 use crate::{Context, Result, Service};
 
-/// A row that has grown past this is not kept for the next call.
-const KEPT_ROW: usize = 64 << 10;
+/// The memory of a longer reply is not kept for the next, which may be days away.
+const KEPT: usize = 64 << 10;
 
 pub struct Thrift {
     context: Arc<Context>,
@@ -97,9 +97,8 @@ impl Handler for Thrift {
             self.answer(&envelope, input.take(envelope.len)?, &mut session);
             let reply = session.reply.finish();
             output.send(reply)?;
-            if reply.len() > KEPT_ROW {
-                session.row = Row::new();
-                session.reply.shrink();
+            if reply.len() > KEPT {
+                (session.row, session.reply) = (Row::new(), Writer::new());
             }
         }
         Ok(())

@@ -5,6 +5,7 @@
 //! scanners loses only its own.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -80,9 +81,9 @@ impl Owner<'_> {
         loop {
             let id = open.next_id;
             open.next_id = id.checked_add(1).unwrap_or(0);
-            if !open.by_id.contains_key(&id) {
+            if let Entry::Vacant(place) = open.by_id.entry(id) {
                 let cursor = Arc::new(Mutex::new(cursor));
-                open.by_id.insert(id, Lease { cursor, owner: self.number, used: Instant::now() });
+                place.insert(Lease { cursor, owner: self.number, used: Instant::now() });
                 return id;
             }
         }

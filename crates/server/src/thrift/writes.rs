@@ -157,9 +157,10 @@ pub fn increment<'a>(call: &Call, increments: impl Iterator<Item = Struct<'a>>) 
         Ok((table_name(increment.bytes(1))?, RowChanges::new(row, vec![change]).into()))
     };
     for of_table in bounded(increments.map(read))?.chunk_by(|a, b| a.0 == b.0) {
-        // Not through the open tables, which would apply them all again if it were dropped half way.
-        let outcomes = call.context.store.table(&of_table[0].0)?.apply(of_table.iter().map(|e| e.1.clone()).collect());
-        outcomes.into_iter().try_for_each(|outcome| outcome.map(drop))?;
+        call.context.tables.with(&of_table[0].0, |table| {
+            let outcomes = table.apply(of_table.iter().map(|(_, edit)| edit.clone()).collect());
+            outcomes.into_iter().try_for_each(|outcome| outcome.map(drop))
+        })?;
     }
     Ok(())
 }

@@ -74,11 +74,13 @@ fn requests_arrive_in_any_pieces() {
 }
 
 #[test]
-fn large_requests_take_turns_at_the_memory_and_small_ones_do_not_wait() {
-    let served = Served::new(|options| options.limits.memory = 256 << 10);
+fn large_requests_take_turns_at_the_memory_and_one_that_stalls_loses_it() {
+    let served =
+        Served::new(|options| (options.limits.memory, options.limits.patience) = (256 << 10, Duration::from_secs(15)));
     let call = thrift_call("getTableNames", &[&vec![0; 2 << 20]]);
     let mut stalled = served.connect(Service::Thrift);
     stalled.write_all(&call[..1 << 20]).unwrap();
+    served.await_text("howdah_received_bytes_total{service=\"thrift\"} 1048576\n");
     thread::scope(|scope| {
         for _ in 0..4 {
             scope.spawn(|| {
@@ -87,8 +89,8 @@ fn large_requests_take_turns_at_the_memory_and_small_ones_do_not_wait() {
             });
         }
         assert!(answers(&mut served.connect(Service::Thrift)));
-        drop(stalled);
     });
+    served.await_text("the rest did not come");
 }
 
 #[test]

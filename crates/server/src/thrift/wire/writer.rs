@@ -2,9 +2,6 @@
 
 use super::{BINARY, COMPACT, FALSE, Kind, Protocol, TRUE};
 
-/// A buffer that has grown past this is not kept for the next message.
-const KEPT: usize = 1 << 20;
-
 /// Builds one message at a time.
 pub struct Writer {
     bytes: Vec<u8>,
@@ -47,13 +44,6 @@ impl Writer {
             self.bytes[..4].copy_from_slice(&len.to_be_bytes());
         }
         &self.bytes
-    }
-
-    /// Gives back the memory of a large message.
-    pub fn shrink(&mut self) {
-        if self.bytes.capacity() > KEPT {
-            self.bytes = Vec::new();
-        }
     }
 
     /// The size of the message so far.
