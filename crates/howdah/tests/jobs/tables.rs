@@ -122,6 +122,9 @@ fn a_large_table_survives_export_import_and_copying() {
     let desk = Desk::new();
     desk.large_table("t");
     desk.hbase_shell("create 'u', 'f', 'g', SPLITS => ['02']; create 'v', 'f', 'g'; snapshot 'u', 'empty'");
+    desk.hbase_shell(
+        "put 't', '00001', 'f:a', 'newer'; put 't', '04000', 'f:rare', ''; put 't', 'z', 'g:b', 'alone', 7",
+    );
     desk.run("howdah hbase export t out && howdah hbase import -D howdah.memory=2m u out").ok();
     desk.run("howdah hbase copytable -D howdah.executor=processes --new.name=v u").ok();
     assert!(desk.dump("v --timestamps") == desk.dump("t --timestamps"));

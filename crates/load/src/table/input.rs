@@ -18,6 +18,9 @@ const PER_REGION: &str = "hbase.mapreduce.tableinput.mappers.per.region";
 const SPLITS: u64 = 16;
 const SPLIT_BYTES: [u64; 2] = [1 << 20, 128 << 20];
 
+/// If a row may be several records, no more than this of it is held at once.
+const PART_BYTES: usize = 16 << 20;
+
 /// Reads a table. Each record is a row's key and its cells.
 ///
 /// A split is a region or, where the store shows its files, a part of one. Splits are in the order of their rows.
@@ -26,8 +29,10 @@ pub struct TableInputFormat {
     scan: Scan,
     batch: usize,
     /// Opened once in each process.
-    opened: OnceLock<Result<(Arc<dyn Store>, Arc<dyn Table>)>>,
+    opened: OnceLock<Result<Opened>>,
 }
+
+type Opened = (Arc<dyn Store>, Arc<dyn Table>);
 
 impl TableInputFormat {
     /// Reads what `scan` selects.
@@ -49,7 +54,7 @@ impl TableInputFormat {
         self
     }
 
-    fn opened(&self, conf: &JobConf) -> Result<(Arc<dyn Store>, Arc<dyn Table>)> {
+    fn opened(&self, conf: &JobConf) -> Result<Opened> {
         let open = || super::open(conf).and_then(|store| Ok((store.clone(), store.table(&self.name)?)));
         self.opened.get_or_init(open).clone()
     }
@@ -130,7 +135,8 @@ impl InputFormat for TableInputFormat {
         let Origin::Custom(origin) = &split.origin else { return Err(Error::new("this format reads only tables")) };
         let mut bounds = origin.details.iter().cloned();
         let rows = RowRange { start: bounds.next().unwrap_or_default(), end: bounds.next() };
-        let scanner = self.opened(conf)?.1.scan(&ranges::scan_of(&self.scan, &rows))?;
+        let part_size = (self.batch < usize::MAX).then_some(PART_BYTES);
+        let scanner = self.opened(conf)?.1.scan(&Scan { part_size, ..ranges::scan_of(&self.scan, &rows) })?;
         Ok((
             Box::new(Reader { scanner: Some(scanner), row: Default::default(), batch: self.batch, read: 0 }),
             RowParser,
@@ -157,7 +163,7 @@ impl PieceReader for Reader {
                 self.scanner = None;
                 break;
             }
-            let (key, mut cells, mut left) = (self.row.key(), self.row.cells(), self.row.cells().size_hint().0);
+            let (key, mut cells, mut left) = (self.row.key(), self.row.cells(), self.row.len());
             while left > 0 {
                 let head = bytes.len();
                 bytes.extend_from_slice(&[0; 10]);

@@ -81,19 +81,26 @@ pub fn drive(driver: &Driver, args: &[String]) -> Result<()> {
     let peer = options.get("peer.adr").map(|address| peer(&job, address).map_err(|problem| options.misuse(problem)));
     let store = table::open(peer.transpose()?.as_ref().unwrap_or(&job))?;
     let load = Load::new(target);
-    if !options.has("snapshot") {
-        return import::run(driver, &*store, job, load, changes);
-    }
     load.check(&*store)?;
-    with_clone(&*table::open(&job)?, source, |clone| {
-        job.set_literal(scan::TABLE, clone);
-        import::run(driver, &*store, job, load, changes)
-    })
+    let copy = |source: &TableName| {
+        job.set_literal(scan::TABLE, source);
+        let columns = changes.usual_columns(&input(&job)?, &job);
+        import::run(driver, &*store, job, Load { columns, ..load }, changes)
+    };
+    if options.has("snapshot") {
+        with_clone(&*table::open(driver.conf())?, source, copy)
+    } else {
+        copy(&source.parse()?)
+    }
 }
 
 pub(super) fn job(conf: &JobConf) -> Result<Job> {
+    loader::job_from(input(conf)?, conf)
+}
+
+fn input(conf: &JobConf) -> Result<TableInputFormat> {
     let is_raw = conf.get_bool(export::RAW, false)?;
-    loader::job_from(TableInputFormat::configured(conf)?.with_scan(|scan| scan.selection.is_raw = is_raw), conf)
+    Ok(TableInputFormat::configured(conf)?.with_scan(|scan| scan.selection.is_raw = is_raw))
 }
 
 /// The configuration for the cluster with this key.

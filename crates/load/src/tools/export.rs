@@ -47,6 +47,7 @@ pub fn drive(driver: &Driver, args: &[String]) -> Result<()> {
         return Err(Error::refused("hbase.export.visibility.labels is not supported"));
     }
     let mut job = driver.job(JOB);
+    job.unset(scan::SCAN);
     job.set_output(output).set_literal(scan::TABLE, table);
     let keys = [("VERSIONS", scan::VERSIONS), ("STARTTIME", scan::TIME_START), ("ENDTIME", scan::TIME_END)];
     for ((name, key), text) in keys.into_iter().zip(numbers) {

@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use super::options::Options;
 use crate::bulk::{COUNTERS, Load};
 use crate::table::loader::{self, Changes, EXPIRED};
+use crate::table::{Row, RowKey};
 
 const RENAMES: &str = "HBASE_IMPORTER_RENAME_CFS";
 const FILTER: &str = "import.filter.class";
@@ -49,7 +50,8 @@ pub fn drive(driver: &Driver, args: &[String]) -> Result<()> {
         Ok((load, Changes { filter: filter(&job)?, renames, horizons: Vec::new() }))
     };
     let (load, changes) = prepare().map_err(Error::refused)?;
-    run(driver, &*crate::table::open(&job)?, job, load, changes)
+    let columns = changes.usual_columns(&SequenceFileInputFormat::<RowKey, Row>::new(), &job);
+    run(driver, &*crate::table::open(&job)?, job, Load { columns, ..load }, changes)
 }
 
 /// Loads cells that a table once had. That some have expired since is no fault of the input, so it is only noted.

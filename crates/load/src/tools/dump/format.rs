@@ -60,7 +60,10 @@ impl Format {
         line.extend(if self.has_timestamps { &b",:timestamp"[..] } else { b"" });
         for (family, qualifier) in &self.columns {
             line.push(b',');
-            self.field(&[family, &b":"[..], qualifier].concat(), &mut line);
+            let name = [family, &b":"[..], qualifier].concat();
+            // Readers trim the names in a header.
+            let is_padded = String::from_utf8_lossy(&name).trim().len() < String::from_utf8_lossy(&name).len();
+            self.unusual_field(&name, is_padded, &mut line);
         }
         line.push(b'\n');
         line
@@ -129,11 +132,11 @@ impl Format {
             [first, ..] if !matches!(first, b' ' | b'=' | b'+' | b'-' | b'@') && is_plain(bytes) => {
                 out.extend_from_slice(bytes)
             }
-            _ => self.unusual_field(bytes, out),
+            _ => self.unusual_field(bytes, false, out),
         }
     }
 
-    fn unusual_field(&self, bytes: &[u8], out: &mut Vec<u8>) {
+    fn unusual_field(&self, bytes: &[u8], escapes_spaces: bool, out: &mut Vec<u8>) {
         let start = out.len();
         if self.syntax == Syntax::VerbatimCsv || is_number(bytes) {
             out.extend_from_slice(bytes);
@@ -143,7 +146,7 @@ impl Format {
             escape_where(bytes, out, |c| {
                 let is_formula = may_begin && SIGNS.contains(&c);
                 may_begin = matches!(c, ';' | '\t' | '\n') || may_begin && matches!(c, ' ' | '"');
-                is_formula || is_unwanted(c)
+                is_formula || is_unwanted(c) || escapes_spaces && c.is_whitespace()
             });
         }
         let has_spaces = bytes.starts_with(b" ") || bytes.ends_with(b" ");

@@ -200,7 +200,9 @@ impl Dump {
 
     fn find_columns(&self, source: &Source, ranges: usize) -> Result<Columns> {
         let mut scan = self.scan.clone();
-        scan.selection.filter.get_or_insert(Filter::KeyOnly { shows_length: false });
+        if source.is_remote {
+            scan.selection.filter.get_or_insert(Filter::KeyOnly { shows_length: false });
+        }
         let (mut all, too_many) = (BTreeSet::new(), || {
             Error::refused(format!(
                 "CSV may have {MOST_COLUMNS} columns, and there are more; use --format=jsonl or --columns"

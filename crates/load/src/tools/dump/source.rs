@@ -28,6 +28,8 @@ enum Place {
 
 pub struct Source {
     place: Place,
+    /// Whether it shows no files, so that its values probably cross a network.
+    pub is_remote: bool,
     /// In order. Each is some rows of one group, or if the scan has a limit, of each group in turn.
     ranges: Vec<Vec<(usize, RowRange)>>,
 }
@@ -45,7 +47,11 @@ impl Source {
         table.scan(&Scan { limit: Some(1), ..scan.clone() })?;
         let (rows, files) = (ranges::rows_of(scan), info.files.iter().map(|(_, path, _)| path));
         let cut = if counts_rows(scan) { ranges::cut_at(&rows, &[]) } else { cut(&rows, &info.splits, files) };
-        Ok(Self { place: Place::Table(table), ranges: cut.into_iter().map(|rows| vec![(0, rows)]).collect() })
+        Ok(Self {
+            place: Place::Table(table),
+            is_remote: info.files.is_empty(),
+            ranges: cut.into_iter().map(|rows| vec![(0, rows)]).collect(),
+        })
     }
 
     pub fn files(schema: Schema, groups: Vec<Group>, scan: &Scan) -> Result<Self> {
@@ -58,7 +64,7 @@ impl Source {
             all.extend(cut(&rows, &[], files).into_iter().map(|rows| (number, rows)));
         }
         let ranges = if counts_rows(scan) { vec![all] } else { all.into_iter().map(|range| vec![range]).collect() };
-        Ok(Self { place: Place::Files(schema, groups, now), ranges })
+        Ok(Self { place: Place::Files(schema, groups, now), is_remote: false, ranges })
     }
 
     pub fn ranges(&self) -> usize {
