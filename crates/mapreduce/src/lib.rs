@@ -39,6 +39,7 @@ pub mod writable;
 pub use context::Context;
 pub use counters::{Counter, Counters};
 pub use error::{Error, ErrorKind, Result, excerpt};
+pub use execute::machine::memory as machine_memory;
 pub use execute::{Phase, Progress, TaskKind, TaskTime};
 pub use howdah_conf as conf;
 pub use howdah_fs as fs;

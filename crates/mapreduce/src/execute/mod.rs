@@ -6,7 +6,7 @@
 
 mod attempts;
 mod budget;
-mod machine;
+pub(crate) mod machine;
 mod map;
 mod plan;
 mod processes;
