@@ -69,6 +69,17 @@ pub fn writes_keep_their_order(settings: &Settings) {
         table.get(b"r", &Selection { versions: 9, ..Selection::default() }, &mut row).unwrap();
         assert!(row.cells().map(|cell| cell.value).eq([[round]; 2].iter()), "{row:?}");
     }
+    for timestamp in [Some(9), None] {
+        table.write(Batch::new().put(b"s", b"f", b"", timestamp, b"b").put(b"s", b"f", b"", timestamp, b"a")).unwrap();
+        table.get(b"s", &Selection::default(), &mut row).unwrap();
+        assert_eq!(row.value(b"f", b""), Some(&b"a"[..]));
+    }
+    table
+        .write(Batch::new().delete(b"a", Deletion::Row, None).delete(b"s", Deletion::Version(b"f", b""), None))
+        .unwrap();
+    table.get(b"s", &Selection::default(), &mut row).unwrap();
+    assert!(!row.is_empty(), "the delete took one version");
+
     let hidden = table.write(Batch::new().delete(b"r", Deletion::Family(b"f"), None).put(b"r", b"f", b"q", None, b""));
     assert_fails!(hidden, Error::Invalid(text) if text.contains("in two batches"));
 

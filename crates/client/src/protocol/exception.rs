@@ -43,14 +43,15 @@ pub mod class {
         MASTER_NOT_RUNNING = "MasterNotRunningException",
         SERVER_NOT_RUNNING_YET = "ipc.ServerNotRunningYetException",
         SERVER_STOPPED = "regionserver.RegionServerStoppedException",
+        SERVER_ABORTED = "regionserver.RegionServerAbortedException",
+        CONSTRAINT = "constraint.ConstraintException",
+        SPACE_LIMIT = "quotas.SpaceLimitingException",
         MULTI_RESULT_TOO_LARGE = "MultiActionResultTooLarge",
-        OPERATION_CONFLICT = "exceptions.OperationConflictException",
         UNKNOWN_SCANNER = "UnknownScannerException",
         OUT_OF_ORDER_SCANNER = "exceptions.OutOfOrderScannerNextException",
         SCANNER_RESET = "exceptions.ScannerResetException",
         LEASE = "regionserver.LeaseException",
         ACCESS_DENIED = "security.AccessDeniedException",
-        FATAL_CONNECTION = "ipc.FatalConnectionException",
         BAD_AUTH = "ipc.BadAuthException",
         UNSUPPORTED_CELL_CODEC = "ipc.UnsupportedCellCodecException",
         SECURITY_NOT_ENABLED = "ipc.SecurityNotEnabledException",
@@ -158,10 +159,9 @@ impl From<&NameBytes> for Exception {
     fn from(NameBytes { name, value }: &NameBytes) -> Self {
         use class::*;
         let class = String::from_utf8_lossy(name);
-        let is_final = matches!(
-            &*class,
-            DO_NOT_RETRY | TABLE_NOT_FOUND | TABLE_NOT_ENABLED | NO_SUCH_FAMILY | FAILED_SANITY_CHECK | ACCESS_DENIED
-        );
+        let of_request = [DO_NOT_RETRY, NO_SUCH_FAMILY, FAILED_SANITY_CHECK, CONSTRAINT];
+        let of_table = [TABLE_NOT_FOUND, TABLE_NOT_ENABLED, ACCESS_DENIED, SPACE_LIMIT];
+        let is_final = of_request.contains(&&*class) || of_table.contains(&&*class);
         Self::from_trace(&class, &String::from_utf8_lossy(value), is_final)
     }
 }

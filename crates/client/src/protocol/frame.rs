@@ -52,7 +52,7 @@ impl Preamble {
 }
 
 /// Takes a frame, without its size, off the front of `buffer`. `None` if it has not all arrived.
-pub fn take_frame(buffer: &mut BytesMut, limit: usize) -> Result<Option<Bytes>> {
+fn take_frame(buffer: &mut BytesMut, limit: usize) -> Result<Option<Bytes>> {
     let Some(size) = buffer.first_chunk().map(|size| u32::from_be_bytes(*size) as usize) else { return Ok(None) };
     if size > limit {
         return Err(Error::Invalid(format!("a frame may have {limit} bytes, and this has {size}")));

@@ -64,8 +64,6 @@ pub struct RequestHeader {
     pub has_message: bool,
     #[prost(message, optional, tag = 5)]
     pub cell_block: Option<CellBlockMeta>,
-    #[prost(uint32, tag = 6)]
-    pub priority: u32,
     /// The milliseconds that the client will wait, or 0.
     #[prost(uint32, tag = 7)]
     pub timeout: u32,

@@ -46,7 +46,7 @@ pub use decoding::{MAX_PARTS, Shape, Shaped, decode};
 pub use exception::{Exception, Subject, class};
 pub use filter::{FilterMessage, MAX_FILTERS};
 pub use frame::{
-    FrameReader, MAX_FRAME, MAX_HEADER, Preamble, Request, Response, take_frame, write_connection_header,
+    FrameReader, MAX_FRAME, MAX_HEADER, Preamble, Request, Response, write_connection_header,
     write_exception, write_request, write_response,
 };
 pub use get::{Get, GetRequest, GetResponse};
@@ -58,7 +58,7 @@ pub use multi::{
     RegionActionResult,
 };
 pub use mutation::{
-    ColumnValues, Durability, MutateRequest, MutateResponse, Mutation, MutationKind, QualifierValue,
+    ColumnValues, MutateRequest, MutateResponse, Mutation, MutationKind, QualifierValue,
 };
 pub use names::{NameBytes, RegionSpecifier};
 pub use prost::Message;

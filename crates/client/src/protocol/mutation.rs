@@ -55,16 +55,6 @@ pub enum MutationKind {
     Delete = 3,
 }
 
-/// How far the log must have come before the answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Enumeration)]
-pub enum Durability {
-    OfTable = 0,
-    Skipped = 1,
-    Queued = 2,
-    Written = 3,
-    Synced = 4,
-}
-
 #[derive(Clone, PartialEq, Message)]
 pub struct Mutation {
     #[prost(bytes = "bytes", required, tag = 1)]
@@ -79,8 +69,6 @@ pub struct Mutation {
     pub timestamp: Option<i64>,
     #[prost(message, repeated, tag = 5)]
     pub attributes: Vec<NameBytes>,
-    #[prost(enumeration = "Durability", tag = 6)]
-    pub durability: i32,
     /// Where an increment or an append looks for the old value.
     #[prost(message, optional, tag = 7)]
     pub time: Option<TimeRange>,

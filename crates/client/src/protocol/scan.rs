@@ -75,8 +75,6 @@ pub struct ScanResponse {
     pub is_heartbeat: bool,
     #[prost(message, optional, tag = 10)]
     pub metrics: Option<ScanMetrics>,
-    #[prost(uint64, tag = 11)]
-    pub read_point: u64,
     #[prost(message, optional, tag = 12)]
     pub cursor: Option<ScanCursor>,
 }
@@ -141,15 +139,8 @@ pub struct ScanMessage {
     pub is_small: bool,
     #[prost(bool, tag = 15)]
     pub is_reversed: bool,
-    #[prost(uint32, tag = 17)]
-    pub caching: u32,
-    #[prost(bool, tag = 18)]
-    pub allows_partials: bool,
     #[prost(message, repeated, tag = 19)]
     pub family_times: Vec<FamilyTimeRange>,
-    /// From an earlier answer of this region, to see what that saw.
-    #[prost(uint64, tag = 20)]
-    pub read_point: u64,
     #[prost(bool, optional, tag = 21)]
     pub includes_start: Option<bool>,
     #[prost(bool, optional, tag = 22)]

@@ -37,7 +37,7 @@ impl Adoption {
         for (name, path) in files {
             let (family, reader) = (schema.family(name.as_bytes())?.clone(), Reader::open(path)?);
             if custody != Custody::Fresh {
-                reader.verify()?;
+                reader.verify_unless_own()?;
             }
             let Some((first, last)) = reader.first_key().zip(reader.last_key()) else { continue };
             if let Some(other) = [first.family, last.family].into_iter().find(|other| *other != name.as_bytes()) {

@@ -138,7 +138,7 @@ impl Cluster {
         if !self.has_answered.load(Ordering::Relaxed) {
             self.has_answered.store(true, Ordering::Relaxed);
         }
-        response.outcome.map_err(|exception| Failure::thrown(&exception, &server.address, call.subject))
+        response.outcome.map_err(|exception| Failure::thrown(&exception, &server.address, call))
     }
 
     fn open(&self, server: &Server, service: Service) -> Attempt<Connection> {

@@ -3,7 +3,7 @@
 //! | Layer | Its job |
 //! |---|---|
 //! | [`Remote`], `table` | the store's interface |
-//! | `master`, `topology`, `scanner`, `writing` | procedures, regions one by one, scans and batches |
+//! | `master`, `topology`, `scanner`, `writing`, `sending` | procedures, regions one by one, scans and batches |
 //! | `adoption`, `share`, `staging` | HFiles, as bulk loads or as puts |
 //! | `retry`, `spacing` | when a call may be sent again, and when a write must wait |
 //! | `regions`, `registry`, `zookeeper` | which server has a row |
@@ -20,6 +20,7 @@ mod regions;
 mod registry;
 mod retry;
 mod scanner;
+mod sending;
 mod settings;
 mod share;
 mod spacing;

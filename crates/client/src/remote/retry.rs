@@ -11,13 +11,14 @@ use std::time::Instant;
 use howdah_store::{Error, Result};
 
 use super::Settings;
-use crate::protocol::{Exception, Subject, class};
+use super::cluster::Call;
+use crate::protocol::{Exception, class};
 
 /// How many pauses each retry waits. The last repeats.
 const BACKOFF: [u32; 8] = [1, 2, 3, 5, 10, 20, 40, 100];
 
-/// The most retries while there is no sign of a cluster. They take four seconds.
-const RETRIES_UNHEARD: u32 = 6;
+/// The most retries while there is no sign of a cluster, or of a read in which a server fails. They take four seconds.
+const FEW_RETRIES: u32 = 6;
 
 pub type Attempt<T> = Result<T, Failure>;
 
@@ -36,7 +37,7 @@ pub enum Failure {
 
 impl Failure {
     /// Sorts what a server threw.
-    pub fn thrown(exception: &Exception, server: &str, subject: Subject) -> Self {
+    pub fn thrown(exception: &Exception, server: &str, call: Call) -> Self {
         use class::*;
         match &*exception.class {
             NOT_SERVING_REGION
@@ -54,7 +55,10 @@ impl Failure {
             | OUT_OF_ORDER_SCANNER
             | SCANNER_RESET
             | LEASE => Self::NotRun(format!("{server} says {exception}")),
-            _ if exception.is_final => Self::Final(exception.to_error(subject)),
+            SERVER_STOPPED | SERVER_ABORTED if call.effect == Effect::None => {
+                Self::NotRun(format!("{server} has stopped"))
+            }
+            _ if exception.is_final => Self::Final(exception.to_error(call.subject)),
             _ => Self::Unknown(format!("{server} says {exception}")),
         }
     }
@@ -114,7 +118,8 @@ impl<'a> Retry<'a> {
             Failure::Final(error) if self.may_have_run => return Err(uncertain(error)),
             Failure::Final(error) => return Err(error),
             Failure::Unknown(cause) if self.effect == Effect::Once => return Err(uncertain(cause)),
-            Failure::Unheard(cause) => (cause, self.settings.retries.min(RETRIES_UNHEARD)),
+            Failure::Unknown(cause) if self.effect == Effect::None => (cause, self.settings.retries.min(FEW_RETRIES)),
+            Failure::Unheard(cause) => (cause, self.settings.retries.min(FEW_RETRIES)),
             Failure::NotRun(cause) | Failure::Unknown(cause) => (cause, self.settings.retries),
         };
         let pause = self.settings.pause * BACKOFF[(self.retries as usize).min(BACKOFF.len() - 1)];
