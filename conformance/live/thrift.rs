@@ -74,7 +74,9 @@ fn happybase_gets_hbase_s_answers() {
         ["binary", "compact"].into_iter().for_each(|protocol| check(&embedded, transport, protocol));
     }
     // Howdah's Thrift in front of real HBase.
-    check(&Thrift::own(state.path(), &CONF, &[]), "framed", "compact");
+    let elsewhere = TempDir::new().unwrap();
+    check(&Thrift::own(elsewhere.path(), &CONF, &[]), "framed", "compact");
+    assert!(!elsewhere.path().join("home/tables").exists());
 }
 
 /// Only root can be two users.

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use clap::Parser;
-use howdah_conf::Configuration;
+use howdah_conf::{Configuration, Home};
 use howdah_mapreduce::{Error, Result};
 use howdah_server::{Options, Service};
 
@@ -49,18 +49,25 @@ pub struct Arguments {
     /// A setting, above those of hbase-site.xml
     #[arg(short = 'D', value_name = "KEY=VALUE")]
     pub settings: Vec<String>,
-    /// Whether a configured cluster is served through Thrift. If not, it is an error.
+    /// Whether a configured cluster is served through Thrift. If not, its address is bound to this home.
     #[arg(skip)]
     pub may_be_gateway: bool,
 }
 
 impl Arguments {
-    pub fn apply(&self, conf: &mut Configuration) -> Result<()> {
+    /// Only these have the ports that are to be picked, since ZooKeeper's setting also says where a cluster is.
+    pub fn options(&self, conf: &Configuration, home: &Home) -> Result<Options> {
+        let mut conf = conf.clone();
         for service in Service::ALL.into_iter().filter(|_| self.pick_ports) {
             if conf.get_int(service.port_key(), 0)? != -1 {
                 conf.set(service.port_key(), 0);
             }
         }
+        self.apply(&mut conf)?;
+        Ok(Options::configured(&conf, home.clone())?)
+    }
+
+    pub fn apply(&self, conf: &mut Configuration) -> Result<()> {
         for setting in &self.settings {
             let malformed = || Error::new(format!("-D takes KEY=VALUE, and `{setting}` has no ="));
             let (key, value) = setting.split_once('=').ok_or_else(malformed)?;

@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 
-use howdah_client::{Location, Registry};
+use howdah_client::Registry;
 use howdah_conf::{Configuration, Home, Uri, redact_url};
 use howdah_fs::{Loopback, Namespace, Resolver};
 use howdah_mapreduce::{Error, Result};
@@ -53,12 +53,6 @@ impl Bindings {
 fn listens_at(options: &Options, address: &Loopback) -> bool {
     let is_same = |address: SocketAddr| address.ip() == options.address;
     options.address.is_unspecified() || address.to_string().parse().is_ok_and(is_same)
-}
-
-/// Whether the configured HBase is on another machine, or is another program on this one.
-pub fn names_a_cluster(conf: &Configuration, home: &Home) -> Result<bool> {
-    let Location::Remote(settings) = Location::of(conf, home)? else { return Ok(false) };
-    Ok(settings.registry.servers().iter().any(|server| Loopback::parse(server).is_none_or(Loopback::has_listener)))
 }
 
 /// The NameNode's address in `hbase.rootdir`, if it has one. It must be on this machine, with nothing listening.

@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 
 use howdah_client::Location;
 use howdah_conf::{Configuration, Home};
-use howdah_mapreduce::{Error, Result};
+use howdah_mapreduce::{Error, Result, machine_memory};
 use howdah_server::{Options, Running, Server, Service};
 use howdah_store::{Embedded, Store};
 use jiff::Zoned;
@@ -47,19 +47,18 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     let (home, mut conf) = (Home::locate()?, hbase::configuration()?);
     arguments.apply(&mut conf)?;
-    let mut options = Options { log: Arc::new(log), ..Options::configured(&conf, home.clone())? };
+    let mut options = Options { log: Arc::new(log), ..arguments.options(&conf, &home)? };
     raise_file_limit();
 
     // Daemons that a script starts side by side take turns here, so the later ones find the first.
     let turn = File::open(home.folder("servers")?).and_then(|folder| folder.lock().map(|()| folder))?;
-    let (location, bindings) = if arguments.may_be_gateway && binding::names_a_cluster(&conf, &home)? {
-        let location = Location::of(&conf, &home)?;
-        options.ports.retain(|&service, _| service == Service::Thrift);
-        options.cluster = Some(location.to_string());
-        (location, Bindings::default())
-    } else {
-        let bindings = Bindings::check(&conf, &options)?;
-        (Location::of(&Default::default(), &home)?, bindings)
+    let (location, bindings) = match Location::of(&conf, &home)? {
+        cluster @ Location::Remote(_) if arguments.may_be_gateway => {
+            options.ports.retain(|&service, _| service == Service::Thrift);
+            options.cluster = Some(cluster.to_string());
+            (cluster, Bindings::default())
+        }
+        _ => (Location::of(&Configuration::default(), &home)?, Bindings::check(&conf, &options)?),
     };
     if let Some(other) = leave_to(&Running::on(&home)?, &mut options).filter(|_| options.ports.is_empty()) {
         bindings.make(&home)?;
@@ -88,7 +87,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 /// A server lives long enough to gain from a larger cache than a command has. It fills only as blocks are read.
 fn open(location: &Location, conf: &Configuration) -> Result<Arc<dyn Store>> {
     let Location::Embedded(folder) = location else { return Ok(location.open()?) };
-    let cache_size = conf.get_size("howdah.serve.cache")?.unwrap_or(256 << 20);
+    let cache_size = conf.get_size("howdah.serve.cache")?.unwrap_or_else(|| machine_memory() / 8);
     Ok(Arc::new(Embedded::open(folder, howdah_store::Options { cache_size, ..Default::default() })?))
 }
 

@@ -4,3 +4,4 @@ mod remote;
 mod connections;
 mod served;
 mod status;
+mod rpc;
