@@ -120,6 +120,7 @@ fn the_client_of_hbase_1() {
     let jars = [
         fetch("org.apache.hbase", "hbase-shaded-client", "1.7.1"),
         fetch("org.apache.htrace", "htrace-core", "3.1.0-incubating"),
+        fetch("org.apache.htrace", "htrace-core4", "4.0.1-incubating"),
     ];
     let libraries = fs::read_dir(hbase_home().join("lib")).unwrap().map(|entry| entry.unwrap().path());
     let logging = libraries.filter(|jar| {

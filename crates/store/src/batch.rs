@@ -145,7 +145,8 @@ pub(crate) fn ttl_tag(ttl: i64) -> [u8; 11] {
     tag
 }
 
-pub(crate) fn check_row(row: &[u8]) -> Result<()> {
+/// Refuses a row key that is empty or too long.
+pub fn check_row(row: &[u8]) -> Result<()> {
     if (1..=MAX_ROW).contains(&row.len()) {
         return Ok(());
     }

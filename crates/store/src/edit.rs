@@ -67,7 +67,7 @@ impl Edit {
     }
 
     /// Applies it with the table's simpler calls, if one of them can say it.
-    pub(crate) fn apply_simply(&self, table: &(impl Table + ?Sized)) -> Result<Outcome> {
+    pub fn apply_simply(&self, table: &(impl Table + ?Sized)) -> Result<Outcome> {
         let outcome = |was_applied| Outcome { was_applied, rows: Vec::new() };
         match (self.condition.as_deref(), &self.changes[..]) {
             (None, []) => table.write(&self.batch).map(|()| outcome(true)),

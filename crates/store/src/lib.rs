@@ -10,7 +10,7 @@ mod name;
 mod query;
 mod schema;
 
-pub use batch::{Batch, Deletion};
+pub use batch::{Batch, Deletion, check_row};
 pub use edit::{Edit, Outcome, RowChanges};
 pub use embedded::{Embedded, LooseFiles, Options};
 pub use error::{Error, Result};

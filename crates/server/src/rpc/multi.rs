@@ -155,10 +155,10 @@ impl Multi {
             match share? {
                 Share::Atomic(step) => {
                     let (was_applied, result) = step.result(cells)?;
-                    let all = once(result).chain(std::iter::repeat(RowResult::default()));
-                    // Here an index is the action's position, whatever the client has called it.
-                    results
-                        .extend((0..actions.len() as u32).zip(all).map(|(index, result)| numbered(index, Ok(result))));
+                    // Here an index is the action's position. Old clients look at `processed` only if there is no result.
+                    let mut result = Some(result).filter(|result| *result != RowResult::default());
+                    let indexes = 0..actions.len() as u32;
+                    results.extend(indexes.map(|index| ActionResult { index, result: result.take(), exception: None }));
                     processed = Some(was_applied);
                 }
                 Share::Separate(parts) => {

@@ -196,6 +196,10 @@ impl OpenScan {
             }
         }
         self.given = (given < self.row.len()).then_some(given);
-        if cells.is_inline() { self.row.size() + self.row.len() * self.row.key().len() } else { cells.size() - before + (given - first) * CELL_OVERHEAD }
+        if cells.is_inline() {
+            self.row.size() + self.row.len() * self.row.key().len()
+        } else {
+            cells.size() - before + (given - first) * CELL_OVERHEAD
+        }
     }
 }

@@ -9,7 +9,7 @@
 
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
@@ -30,6 +30,10 @@ const MOMENT: Duration = Duration::from_micros(500);
 /// While a larger call is answered, no more is read, so its memory stays charged to the connection.
 const LARGE_CALL: usize = 8 << 20;
 
+/// After so many calls that each came when no other was under way, the client is taken to make one at a time. A thread
+/// then steps aside for only one write in so many, which is enough to notice a change.
+const LONE_CALLS: u32 = 16;
+
 struct Session<'a> {
     rpc: &'a Rpc,
     output: &'a Output,
@@ -39,6 +43,8 @@ struct Session<'a> {
     backlog: Backlog,
     /// Whether the last get was slow, as those that wait for a disk are.
     are_gets_slow: AtomicBool,
+    is_syncing: AtomicBool,
+    lone_calls: AtomicU32,
 }
 
 /// One thread's hold on the connection's input.
@@ -68,8 +74,9 @@ impl Pace<'_> {
 
 pub fn serve(rpc: &Rpc, connection: &mut Connection, codec: CellCodec) -> io::Result<()> {
     let Connection { input, output, service, .. } = connection;
-    let (crew, backlog, are_gets_slow) = (Crew::new(input), Backlog::default(), AtomicBool::new(false));
-    let session = Session { rpc, output, service: *service, codec, crew, backlog, are_gets_slow };
+    let (crew, (backlog, are_gets_slow, is_syncing, lone_calls)) = (Crew::new(input), Default::default());
+    let session =
+        Session { rpc, output, service: *service, codec, crew, backlog, are_gets_slow, is_syncing, lone_calls };
     thread::scope(|scope| session.work(scope, true));
     session.crew.reason()
 }
@@ -93,7 +100,10 @@ impl<'a> Session<'a> {
             if !has_whole_call(input) || replies.are_many() || self.backlog.is_full() || turn.is_in_large_call {
                 replies.send()?;
                 if self.backlog.claim() {
-                    turn.step_aside();
+                    let lone_calls = self.lone_calls.load(Relaxed);
+                    if lone_calls < LONE_CALLS || lone_calls.is_multiple_of(LONE_CALLS) {
+                        turn.step_aside();
+                    }
                     self.commit(replies)?;
                     turn.is_in_large_call = false;
                     continue;
@@ -108,6 +118,8 @@ impl<'a> Session<'a> {
                 continue;
             }
             let request = Request::parse(Bytes::copy_from_slice(input.take(size)?)).map_err(garbage)?;
+            let is_lone = input.buffered().is_empty() && !self.is_syncing.load(Relaxed);
+            self.lone_calls.store(if is_lone { self.lone_calls.load(Relaxed).wrapping_add(1) } else { 0 }, Relaxed);
             turn.is_in_large_call = size > LARGE_CALL;
             self.dispatch(request, turn, replies);
         }
@@ -168,7 +180,9 @@ impl<'a> Session<'a> {
         let _claim = self.backlog.release_on_panic();
         let mut outcome = Ok(());
         while let Some(mut group) = self.backlog.take() {
+            self.is_syncing.store(true, Relaxed);
             write::commit(self.rpc, group.iter_mut().map(|queued| &mut queued.write));
+            self.is_syncing.store(false, Relaxed);
             for Queued { call_id, method, began, write } in group {
                 self.finish(method, began, write::answer(self.rpc, call_id, Ok(write), replies));
             }

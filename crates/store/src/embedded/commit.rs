@@ -7,8 +7,9 @@
 use std::collections::{HashMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::thread::{self, Thread};
 
-use parking_lot::{Condvar, Mutex, MutexGuard};
+use parking_lot::{Mutex, MutexGuard};
 
 use super::core::{Core, Locked};
 use super::edit::Editor;
@@ -24,56 +25,62 @@ const GROUP_SIZE: usize = 4 << 20;
 const MAX_RECORD: usize = u32::MAX as usize;
 
 #[derive(Default)]
-pub struct Committer {
-    queue: Mutex<Queue>,
-    has_committed: Condvar,
-}
+pub struct Committer(Mutex<Queue>);
 
 #[derive(Default)]
 struct Queue {
-    waiting: VecDeque<(u64, Vec<Edit>)>,
+    waiting: VecDeque<Writer>,
     outcomes: HashMap<u64, Vec<Result<Outcome>>>,
     next_ticket: u64,
     has_leader: bool,
 }
 
+struct Writer {
+    ticket: u64,
+    thread: Thread,
+    edits: Vec<Edit>,
+}
+
 impl Committer {
     /// Returns once each of the edits is durable, or has failed.
     pub fn commit(&self, core: &Core, edits: Vec<Edit>) -> Vec<Result<Outcome>> {
-        let mut queue = self.queue.lock();
+        let mut queue = self.0.lock();
         let ticket = queue.next_ticket;
         queue.next_ticket += 1;
-        queue.waiting.push_back((ticket, edits));
+        queue.waiting.push_back(Writer { ticket, thread: thread::current(), edits });
         loop {
             if let Some(outcomes) = queue.outcomes.remove(&ticket) {
                 return outcomes;
             }
             if queue.has_leader {
-                self.has_committed.wait(&mut queue);
+                MutexGuard::unlocked(&mut queue, thread::park);
                 continue;
             }
-            let group = queue.take_group();
-            let shares: Vec<_> = group.iter().map(|(ticket, edits)| (*ticket, edits.len())).collect();
-            let edits: Vec<_> = group.into_iter().flat_map(|(_, edits)| edits).collect();
+            let mut group = queue.take_group();
+            let lens: Vec<_> = group.iter().map(|writer| writer.edits.len()).collect();
+            let edits: Vec<_> = group.iter_mut().flat_map(|writer| writer.edits.drain(..)).collect();
             queue.has_leader = true;
             let mut outcomes = MutexGuard::unlocked(&mut queue, move || {
                 lead(core, &edits).unwrap_or_else(|error| vec![Err(error); edits.len()]).into_iter()
             });
             queue.has_leader = false;
-            queue
-                .outcomes
-                .extend(shares.into_iter().map(|(ticket, len)| (ticket, outcomes.by_ref().take(len).collect())));
-            self.has_committed.notify_all();
+            for (writer, len) in group.iter().zip(lens) {
+                queue.outcomes.insert(writer.ticket, outcomes.by_ref().take(len).collect());
+            }
+            // Only those are woken who have something to do: the next leader, and the group.
+            let next = queue.waiting.front().map(|writer| writer.thread.clone());
+            let others = group.into_iter().filter(|writer| writer.ticket != ticket).map(|writer| writer.thread);
+            MutexGuard::unlocked(&mut queue, || next.into_iter().chain(others).for_each(|thread| thread.unpark()));
         }
     }
 }
 
 impl Queue {
-    fn take_group(&mut self) -> Vec<(u64, Vec<Edit>)> {
+    fn take_group(&mut self) -> Vec<Writer> {
         let mut size = 0;
-        let fits = |(_, edits): &&(u64, Vec<Edit>)| {
+        let fits = |writer: &&Writer| {
             let has_room = size < GROUP_SIZE;
-            size += edits.iter().map(|edit| edit.batch.size()).sum::<usize>();
+            size += writer.edits.iter().map(|edit| edit.batch.size()).sum::<usize>();
             has_room
         };
         let len = self.waiting.iter().take_while(fits).count();

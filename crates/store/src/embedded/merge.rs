@@ -93,6 +93,14 @@ impl<F: AsRef<[Arc<StoreFile>]> + Send> Cursor for Merge<F> {
         Ok(())
     }
 
+    #[inline]
+    fn advance_towards(&mut self, goal: &Key) -> Result<()> {
+        let Some(&(_, source)) = self.order.first() else { return Ok(()) };
+        either!(&mut self.sources[source], cursor => cursor.advance_towards(goal))?;
+        self.settle_first(source);
+        Ok(())
+    }
+
     fn seek(&mut self, key: &Key) -> Result<()> {
         if self.cell().is_some_and(|cell| cell.key < *key) {
             // Going forwards, only the sources that are behind have to move.

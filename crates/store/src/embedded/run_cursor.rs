@@ -72,7 +72,8 @@ impl<F: AsRef<[Arc<StoreFile>]> + Send> RunCursor<F> {
 impl<F: AsRef<[Arc<StoreFile>]> + Send> Cursor for RunCursor<F> {
     #[inline(always)]
     fn cell(&self) -> Option<Cell<'_>> {
-        self.place.as_ref().map(|(_, _, block)| block.cell(self.at))
+        let (_, _, block) = self.place.as_ref()?;
+        Some(block.cell(self.at))
     }
 
     #[inline(always)]

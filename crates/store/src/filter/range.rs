@@ -38,7 +38,7 @@ impl RowRange {
 
     /// Whether all its rows are less than `row`.
     #[inline]
-    pub(crate) fn ends_before(&self, row: &[u8]) -> bool {
+    pub fn ends_before(&self, row: &[u8]) -> bool {
         self.end.as_deref().is_some_and(|end| end <= row)
     }
 

@@ -120,8 +120,9 @@ impl Matcher {
             if cell.key.kind == CellKind::Put && cell.tags.is_empty() && self.ordinary.contains(&cell.key.timestamp) {
                 into.append(&cell);
                 cursor.advance()?;
-                if cursor.cell().is_none_or(|next| !same(next.key.row, into.position())) {
-                    return Ok(Exit::PastRow);
+                match cursor.cell() {
+                    Some(next) if same(next.key.row, into.position()) => {}
+                    _ => return Ok(Exit::PastRow),
                 }
             }
         }

@@ -27,6 +27,12 @@ pub(crate) trait Cursor: Send {
     /// Moves to the next cell. It must be on one.
     fn advance(&mut self) -> Result<()>;
 
+    /// Moves to the next cell, or further if that is as quick, but past none at or after `goal`.
+    #[inline(always)]
+    fn advance_towards(&mut self, _goal: &Key) -> Result<()> {
+        self.advance()
+    }
+
     /// Moves to the first cell at or after `key`, forwards or backwards. That costs as much as some tens of steps.
     fn seek(&mut self, key: &Key) -> Result<()>;
 

@@ -7,28 +7,28 @@ const STEPS_BEFORE_SEEK: usize = 12;
 
 /// Moves to the first cell at or after `goal`. The cursor must be on a cell before it.
 pub(super) fn skip_to(cursor: &mut impl Cursor, goal: &Key) -> Result<()> {
-    if steps_until(cursor, |key| key >= goal)? { Ok(()) } else { cursor.seek(goal) }
+    for _ in 0..STEPS_BEFORE_SEEK {
+        cursor.advance_towards(goal)?;
+        match cursor.cell() {
+            Some(cell) if cell.key < *goal => {}
+            _ => return Ok(()),
+        }
+    }
+    cursor.seek(goal)
 }
 
 /// Moves past `row`, which the cursor must be in.
 pub(super) fn skip_row(cursor: &mut impl Cursor, row: &[u8], spare: &mut Vec<u8>) -> Result<()> {
-    if steps_until(cursor, |key| !same(key.row, row))? {
-        return Ok(());
+    for _ in 0..STEPS_BEFORE_SEEK {
+        cursor.advance()?;
+        match cursor.cell() {
+            Some(cell) if same(cell.key.row, row) => {}
+            _ => return Ok(()),
+        }
     }
     spare.clear();
     spare.extend(row.iter().chain(&[0]));
     cursor.seek(&Key::first_on_row(spare))
-}
-
-#[inline]
-fn steps_until(cursor: &mut impl Cursor, has_arrived: impl Fn(&Key) -> bool) -> Result<bool> {
-    for _ in 0..STEPS_BEFORE_SEEK {
-        cursor.advance()?;
-        if cursor.cell().is_none_or(|cell| has_arrived(&cell.key)) {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }
 
 /// `a == b`. Sorted neighbours mostly differ at the end, so a look there saves most calls of `memcmp`.

@@ -3,6 +3,7 @@
 mod admin;
 mod crashes;
 mod damage;
+mod edits;
 mod fixture;
 mod model;
 mod sharing;
