@@ -9,6 +9,7 @@ use super::{KeyOrder, Shuffle};
 use crate::execute::{Resources, Runtime, TaskTimer};
 use crate::program::history::Recorder;
 use crate::program::{Observer, Report};
+use crate::shuffle::Pool;
 use crate::{Counters, Error, JobConf, Result, TaskKind};
 
 /// What the process that runs the tasks says of a job.
@@ -32,6 +33,8 @@ pub struct ExternalJob {
     runtime: Arc<Runtime>,
     /// What each task's own shuffle may use.
     task_resources: Resources,
+    /// Each map task has buffers of its own, and touching new memory costs more than its sorting does.
+    pool: Pool,
     has_ended: bool,
 }
 
@@ -50,14 +53,15 @@ impl ExternalJob {
         let output = howdah_conf::redact_url(&job.output);
         let report = Report { id: job.id, name: job.name, output, threads, memory, ..Report::new(&conf) };
 
-        resources.memory >>= u8::from(job.combines);
+        let pool = Pool::keeping(memory as usize / 5);
+        resources.memory = (memory - memory / 5) >> u8::from(job.combines);
         let mut task_resources = resources;
         (task_resources.threads, task_resources.memory) = (1, resources.memory / threads as u64);
         let runtime = new_runtime(&report.id, conf, scratch.clone(), resources);
 
         let mut recorder = Recorder::default();
         recorder.started(&report);
-        Ok(Self { report, recorder, runtime, task_resources, has_ended: false })
+        Ok(Self { report, recorder, runtime, task_resources, pool, has_ended: false })
     }
 
     /// How many tasks should run at once.
@@ -67,13 +71,16 @@ impl ExternalJob {
 
     /// The shuffle between the job's maps and reduces.
     pub fn shuffle(&self, order: KeyOrder, partitions: u32) -> Shuffle {
-        Shuffle::new(self.runtime.clone(), order, partitions)
+        Shuffle::new(self.runtime.clone(), order, partitions, self.pool.clone())
     }
 
     /// Makes shuffles that each group one map task's records for its combiner.
     pub fn task_shuffle(&self, order: KeyOrder, partitions: u32) -> impl Fn() -> Shuffle + Send + Sync + use<> {
-        let (job, resources) = (self.runtime.clone(), self.task_resources);
-        move || Shuffle::new(new_runtime(&job.id, job.conf.clone(), job.output.clone(), resources), order, partitions)
+        let (job, resources, pool) = (self.runtime.clone(), self.task_resources, self.pool.clone());
+        move || {
+            let runtime = new_runtime(&job.id, job.conf.clone(), job.output.clone(), resources);
+            Shuffle::new(runtime, order, partitions, pool.clone())
+        }
     }
 
     /// Notes that a task has started.

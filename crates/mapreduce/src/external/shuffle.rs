@@ -5,7 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::KeyOrder;
 use crate::execute::Runtime;
-use crate::shuffle::{Absorb, Batch, Collector, KeyRange, Partitioner, Partitions, Position, Rules, Sorted, Store};
+use crate::shuffle::{
+    Absorb, Batch, Collector, KeyRange, Partitioner, Partitions, Pool, Position, Rules, Sorted, Store,
+};
 use crate::{Counter, Result, Task};
 
 /// Takes records from any number of writers, and then gives each partition back in the order of its keys.
@@ -17,10 +19,10 @@ pub struct Shuffle {
 }
 
 impl Shuffle {
-    pub(super) fn new(runtime: Arc<Runtime>, order: KeyOrder, partitions: u32) -> Self {
+    pub(super) fn new(runtime: Arc<Runtime>, order: KeyOrder, partitions: u32, pool: Pool) -> Self {
         let rules = Rules { partitioner: Partitioner::Given, fold: None, combiner: None, group_len: None };
         let store = Store::new(runtime.clone(), rules, Partitions::new(partitions, Partitioner::Given, &[]));
-        Self { runtime, order, store: Arc::new(store), sorted: OnceLock::new() }
+        Self { runtime, order, store: Arc::new(store.with_pool(pool)), sorted: OnceLock::new() }
     }
 
     /// The number of partitions.

@@ -6,6 +6,7 @@ use howdah_fs::{MemoryFs, Resolver};
 
 use super::{KeyOrder, Shuffle};
 use crate::execute::{Resources, Runtime};
+use crate::shuffle::Pool;
 use crate::writable::{Key, Ref, VLong, Writable, varint};
 use crate::{Bytes, JobConf, Text};
 
@@ -17,7 +18,7 @@ fn shuffle(order: KeyOrder, partitions: u32, memory: &str) -> Shuffle {
     conf.set("howdah.memory", memory);
     let (resources, folder) = (Resources::of(&conf).unwrap(), files.resolve("/").unwrap());
     let runtime = Runtime::new("job".into(), conf, folder, resources, Arc::default(), Box::new(|_| ()));
-    Shuffle::new(Arc::new(runtime), order, partitions)
+    Shuffle::new(Arc::new(runtime), order, partitions, Pool::keeping(32 << 20))
 }
 
 fn serialised<K: Key>(key: Ref<K>) -> Vec<u8> {

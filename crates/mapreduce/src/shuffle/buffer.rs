@@ -4,9 +4,7 @@
 //! | records, as they came ->            <- room for sorting | <- an entry for each |
 //! ```
 
-use memmap2::MmapMut;
-
-use super::pages;
+use super::pages::{Pages, Pool};
 use super::partition::Prefix;
 use super::record::{self, Layout, MAX_HEADER, SLACK};
 use super::sort::{self, Entry};
@@ -20,7 +18,7 @@ const PER_RECORD: usize = 2 * size_of::<Entry>();
 const AHEAD: usize = 24;
 
 pub struct Buffer {
-    memory: MmapMut,
+    memory: Pages,
     /// The length of the records.
     bytes: usize,
     records: usize,
@@ -30,8 +28,8 @@ impl Buffer {
     /// Places in the buffer are 32 bits wide.
     pub const MAX_CAPACITY: usize = u32::MAX as usize / 2;
 
-    pub fn new(capacity: usize) -> Result<Self> {
-        Ok(Self { memory: pages::zeroed(capacity)?, bytes: 0, records: 0 })
+    pub fn new(capacity: usize, pool: &Pool) -> Result<Self> {
+        Ok(Self { memory: pool.take(capacity)?, bytes: 0, records: 0 })
     }
 
     /// The capacity that holds one such record.

@@ -5,11 +5,9 @@
 
 use std::mem;
 
-use memmap2::MmapMut;
-
 use super::aggregate::Aggregate;
 use super::batch::{Batch, CAPACITY};
-use super::pages;
+use super::pages::Pages;
 use super::record::{self, GATHERED, SLACK};
 use super::sorter::Sorter;
 use super::table::Table;
@@ -31,7 +29,7 @@ struct List {
 }
 
 struct Arena {
-    bytes: MmapMut,
+    bytes: Pages,
     used: usize,
     /// The starts of the blocks that lists have moved out of, by the logarithm of their size.
     free: [Vec<u32>; GATHERED.ilog2() as usize + 1],
@@ -49,7 +47,7 @@ impl Aggregate for Gather {
             Some(arena) => arena,
             // The limit is checked between batches, and each record may start a list of the largest size.
             none => none.insert(Arena {
-                bytes: pages::zeroed(self.limit + CAPACITY * GATHERED)?,
+                bytes: sorter.pool().take(self.limit + CAPACITY * GATHERED)?,
                 used: 0,
                 free: Default::default(),
             }),

@@ -46,6 +46,7 @@ pub use batch::{Absorb, Batch};
 pub use collector::Collector;
 pub use groups::Groups;
 use merge::Merge;
+pub use pages::Pool;
 pub use partition::{Partitioner, Partitions};
 pub use ranges::KeyRange;
 pub use run::Run;

@@ -1,19 +1,78 @@
 //! Large buffers. Faulting in a gigabyte of 4 KiB pages costs more than sorting it, so these ask for huge ones.
 
+use std::mem;
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
 use memmap2::MmapMut;
+use parking_lot::Mutex;
 
 use crate::{Error, Result};
 
 const HUGE_PAGE: usize = 2 << 20;
 
-/// Zeroed memory that costs nothing until it is touched, and returns to the system when it is dropped.
-pub fn zeroed(len: usize) -> Result<MmapMut> {
-    // Linux aligns a mapping for huge pages only if its length is a multiple of theirs.
-    let len = len.max(1).next_multiple_of(if len >= 2 * HUGE_PAGE { HUGE_PAGE } else { 16 });
-    let pages = MmapMut::map_anon(len)
-        .map_err(|cause| Error::new(format!("cannot allocate {len} bytes: {cause}; lower howdah.memory")))?;
-    prefer_huge(&pages);
-    Ok(pages)
+/// Where large buffers come from. It keeps a few that have been dropped, for shuffles that follow each other quickly.
+#[derive(Clone, Default)]
+pub struct Pool {
+    spare: Arc<Mutex<Vec<MmapMut>>>,
+    /// How many bytes it may keep. By default none.
+    limit: usize,
+}
+
+/// Memory that costs nothing until it is touched. It may hold anything at first.
+pub struct Pages {
+    map: MmapMut,
+    pool: Pool,
+}
+
+impl Pool {
+    pub fn keeping(limit: usize) -> Self {
+        Self { spare: Arc::default(), limit }
+    }
+
+    /// At least `len` bytes.
+    pub fn take(&self, len: usize) -> Result<Pages> {
+        // Linux aligns a mapping for huge pages only if its length is a multiple of theirs.
+        let len = len.max(1).next_multiple_of(if len >= 2 * HUGE_PAGE { HUGE_PAGE } else { 16 });
+        let fitting = self.spare.lock().extract_if(.., |map| (len..len + len / 2).contains(&map.len())).next();
+        let map = match fitting {
+            Some(map) => map,
+            None => MmapMut::map_anon(len)
+                .inspect(|map| prefer_huge(map))
+                .map_err(|cause| Error::new(format!("cannot allocate {len} bytes: {cause}; lower howdah.memory")))?,
+        };
+        Ok(Pages { map, pool: self.clone() })
+    }
+}
+
+impl Drop for Pages {
+    fn drop(&mut self) {
+        if (HUGE_PAGE..=self.pool.limit).contains(&self.map.len())
+            && let Ok(empty) = MmapMut::map_anon(0)
+        {
+            let mut spare = self.pool.spare.lock();
+            spare.push(mem::replace(&mut self.map, empty));
+            while spare.iter().map(|map| map.len()).sum::<usize>() > self.pool.limit {
+                spare.remove(0);
+            }
+        }
+    }
+}
+
+impl Deref for Pages {
+    type Target = [u8];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        &self.map
+    }
+}
+
+impl DerefMut for Pages {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.map
+    }
 }
 
 /// Makes room for `len` items, of which there will hardly be more than `limit` bytes. Room that is not used costs

@@ -9,7 +9,7 @@ use super::buffer::Buffer;
 use super::partition::Prefix;
 use super::run::{Place, Run, RunWriter, Written};
 use super::spill::{Resident, SpillFile};
-use super::{Groups, KeyRange, Merge, Position, Store};
+use super::{Groups, KeyRange, Merge, Pool, Position, Store};
 use crate::context::Target;
 use crate::counters::Tally;
 use crate::reducer::{Reduce, Role};
@@ -39,7 +39,7 @@ impl Sorter {
     pub(super) fn new(store: Arc<Store>, task: Task, holds_runs: bool) -> Result<Self> {
         Ok(Self {
             combiner: store.rules().combiner.clone(),
-            buffer: Buffer::new(0)?,
+            buffer: Buffer::new(0, &store.pool)?,
             prefixed: store.partitions().come_first(),
             scratch: Vec::new(),
             spill: None,
@@ -50,6 +50,10 @@ impl Sorter {
             store,
             task,
         })
+    }
+
+    pub(super) fn pool(&self) -> &Pool {
+        &self.store.pool
     }
 
     pub(super) fn tally(&mut self) -> &mut Tally {
@@ -93,7 +97,7 @@ impl Sorter {
         let wanted = (self.stored_bytes / 16).max(FIRST_CAPACITY).next_power_of_two();
         let wanted = wanted.min(most).min(Buffer::MAX_CAPACITY).max(needed);
         if !(wanted..2 * wanted).contains(&self.buffer.capacity()) {
-            self.buffer = Buffer::new(wanted)?;
+            self.buffer = Buffer::new(wanted, self.pool())?;
         }
         Ok(())
     }
@@ -143,7 +147,7 @@ impl Sorter {
     /// Passes the sorted buffer through the combiner. As in Hadoop, what that writes stays in its partition.
     fn combine(&mut self, combiner: &dyn Reduce) -> Result<()> {
         let store = self.store.clone();
-        let (written, place) = write_resident(&self.buffer, Resident::new(self.buffer.bytes())?, 1 << 10)?;
+        let (written, place) = write_resident(&self.buffer, Resident::new(self.buffer.bytes(), self.pool())?, 1 << 10)?;
         let runs: [Run; 1] = [written.into_run(self.order, place)];
         let mut partitions: Vec<u32> = Vec::new();
         for (_, key, _) in self.buffer.sorted() {

@@ -5,31 +5,30 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use howdah_fs::{Path, ReadAt, Scratch};
-use memmap2::MmapMut;
 
-use super::pages;
+use super::pages::{Pages, Pool};
 use super::run::{Place, RunWriter, Written};
 use crate::{Error, Result};
 
 /// A run's memory. Dropping it returns its size to the budget.
 pub struct Resident {
-    pub bytes: MmapMut,
+    pub bytes: Pages,
     charge: Option<(Arc<AtomicUsize>, usize)>,
 }
 
 impl Resident {
     /// Takes `len` bytes from `budget`, if it has them.
-    pub fn within(budget: &Arc<AtomicUsize>, len: usize) -> Result<Option<Self>> {
+    pub fn within(budget: &Arc<AtomicUsize>, len: usize, pool: &Pool) -> Result<Option<Self>> {
         let cost = len.next_multiple_of(4096);
         if budget.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(cost)).is_err() {
             return Ok(None);
         }
-        Ok(Some(Self { bytes: pages::zeroed(len)?, charge: Some((budget.clone(), cost)) }))
+        Ok(Some(Self { bytes: pool.take(len)?, charge: Some((budget.clone(), cost)) }))
     }
 
     /// Memory that the caller accounts for.
-    pub fn new(len: usize) -> Result<Self> {
-        Ok(Self { bytes: pages::zeroed(len)?, charge: None })
+    pub fn new(len: usize, pool: &Pool) -> Result<Self> {
+        Ok(Self { bytes: pool.take(len)?, charge: None })
     }
 }
 

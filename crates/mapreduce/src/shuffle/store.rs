@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use super::run::{Run, RunWriter, Written};
 use super::sort::common_prefix;
 use super::spill::{Resident, SpillFile};
-use super::{Groups, KeyRange, Merge, Partitions, Rules, ranges};
+use super::{Groups, KeyRange, Merge, Partitions, Pool, Rules, ranges};
 use crate::Result;
 use crate::execute::{Budget, Runtime};
 
@@ -24,6 +24,7 @@ const MIN_WINDOW: usize = 8 << 10;
 
 pub struct Store {
     pub(super) runtime: Arc<Runtime>,
+    pub(super) pool: Pool,
     rules: Rules,
     partitions: Partitions,
     /// What is left of the budget for runs in memory.
@@ -38,7 +39,12 @@ impl Store {
     pub fn new(runtime: Arc<Runtime>, rules: Rules, partitions: Partitions) -> Self {
         let resident = Arc::new(AtomicUsize::new(runtime.budget.resident));
         let stride = AtomicU64::new((runtime.budget.piece as u64).clamp(16, 8 << 10));
-        Self { runtime, rules, partitions, resident, stride, runs: Mutex::default() }
+        Self { runtime, pool: Pool::default(), rules, partitions, resident, stride, runs: Mutex::default() }
+    }
+
+    /// Takes its buffers from `pool`.
+    pub fn with_pool(self, pool: Pool) -> Self {
+        Self { pool, ..self }
     }
 
     pub(super) fn rules(&self) -> &Rules {
@@ -64,7 +70,7 @@ impl Store {
     }
 
     pub(super) fn reserve(&self, len: usize) -> Result<Option<Resident>> {
-        Resident::within(&self.resident, len)
+        Resident::within(&self.resident, len, &self.pool)
     }
 
     pub(super) fn spill_file(&self) -> Result<SpillFile> {

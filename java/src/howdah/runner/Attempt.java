@@ -58,7 +58,6 @@ abstract class Attempt {
 
   final void run(ClassLoader classes) throws Exception {
     CURRENT.set(this);
-    Thread.currentThread().setContextClassLoader(classes);
     configure(classes);
     context = TaskAccess.context(task, reporter);
     format = usesNewApi() ? ReflectionUtils.newInstance(context.getOutputFormatClass(), conf) : null;

@@ -1,16 +1,19 @@
 package howdah.runner;
 
 import java.io.ByteArrayOutputStream;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.reflect.Proxy;
 import java.security.CodeSource;
+import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.IOUtils;
 
@@ -23,6 +26,7 @@ import org.apache.hadoop.io.IOUtils;
  */
 final class JobClasses {
   private static final ClassLoader HADOOP = Configuration.class.getClassLoader();
+  private static final Pattern CLASS_SETTING = Pattern.compile("mapred(uce)?\\..*(class|format)");
 
   /** The loader of the program that submitted the job. */
   final ClassLoader loader;
@@ -31,44 +35,46 @@ final class JobClasses {
   private final Map<Class<?>, byte[]> code = new ConcurrentHashMap<>();
   private final Statics statics = new Statics();
 
-  /** {@code callers} is the stack from which the job was submitted. */
-  JobClasses(Configuration conf, ClassLoader loader, StackTraceElement[] callers) {
-    this.loader = loader;
-    Set<Class<?>> named = new LinkedHashSet<>();
+  /** The classes that the job names, and those of the same program that they use. */
+  private final Set<Class<?>> used = new LinkedHashSet<>();
+
+  /** The loaders that finished tasks have left as good as new. */
+  private final Queue<TaskLoader> spare = new ConcurrentLinkedQueue<>();
+
+  JobClasses(Configuration conf) throws IOException {
+    loader = conf.getClassLoader();
     for (Map.Entry<String, String> setting : conf) {
-      if (setting.getKey().matches("mapred(uce)?\\..*(class|format)")) {
-        addWithRelatives(setting.getValue().trim(), named);
+      String name = setting.getValue().trim();
+      // The tutorials' programs are in the package of Hadoop's examples. Its other classes are no job's own.
+      boolean isHadoops = name.startsWith("org.apache.hadoop.") && !name.startsWith("org.apache.hadoop.examples.");
+      if (!isHadoops && CLASS_SETTING.matcher(setting.getKey()).matches()) {
+        follow(name);
       }
     }
-    for (Class<?> type : named) {
-      if (!new File(place(type)).getName().matches("(hadoop-(common|mapreduce-client|streaming)|hbase-).*-\\d.*")) {
-        ownJars.add(place(type));
-      }
-    }
-    for (StackTraceElement caller : callers) {
-      addWithRelatives(caller.getClassName(), named);
-    }
-    for (Class<?> type : named) {
-      if (isOwn(type) && !Proxy.isProxyClass(type)) {
-        statics.note(type);
-      }
-    }
+    used.forEach(statics::note);
   }
 
-  private void addWithRelatives(String name, Set<Class<?>> found) {
-    // Hadoop's defaults name classes that the job never needs.
-    if (name.startsWith("org.apache.hadoop.") && !name.startsWith("org.apache.hadoop.examples.")) {
-      return;
-    }
-    try {
-      Class<?> type = Class.forName(name, false, loader);
-      if (found.add(type)) {
-        for (Class<?> relative : new Class<?>[] {type.getEnclosingClass(), type.getSuperclass()}) {
-          addWithRelatives(relative == null ? "" : relative.getName(), found);
+  /** A library that is packed into the job's jar is told from the program by the first two parts of its package. */
+  private void follow(String named) throws IOException {
+    String program = named.replaceFirst("^((?:[^.]+\\.){0,2}).*", "$1");
+    Queue<String> pending = new ArrayDeque<>(Collections.singleton(named));
+    for (String name; (name = pending.poll()) != null; ) {
+      try {
+        Class<?> type = Class.forName(name, false, loader);
+        if (name.equals(named)) {
+          ownJars.add(place(type));
         }
+        byte[] file = codeToCopy(type);
+        if (file != null && used.add(type)) {
+          for (String next : ClassFile.classesUsedBy(file)) {
+            if (program.isEmpty() ? !next.contains(".") : next.startsWith(program)) {
+              pending.add(next);
+            }
+          }
+        }
+      } catch (ClassNotFoundException | LinkageError missing) {
+        // A task that needs it will say so.
       }
-    } catch (ClassNotFoundException | LinkageError notAClass) {
-      // A task that needs it will say so.
     }
   }
 
@@ -93,7 +99,7 @@ final class JobClasses {
 
   /** The class file of one of the job's own classes. Null for any other, and for one that was made at run time. */
   byte[] codeToCopy(Class<?> type) throws ClassNotFoundException {
-    if (isOwn(type) && !code.containsKey(type)) {
+    if (!type.isArray() && isOwn(type) && !code.containsKey(type)) {
       try (InputStream in = type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
         if (in != null) {
           ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -107,11 +113,23 @@ final class JobClasses {
     return code.get(type);
   }
 
-  /** A loader for one task, which becomes this thread's. */
-  ClassLoader forTask() throws IOException, ReflectiveOperationException {
-    ClassLoader own = new TaskLoader(this);
+  /** A loader that no other task has, which becomes this thread's. */
+  TaskLoader take() throws IOException, ReflectiveOperationException {
+    TaskLoader reset = spare.poll();
+    TaskLoader own = reset == null ? new TaskLoader(this) : reset;
     Thread.currentThread().setContextClassLoader(own);
-    statics.copyTo(own);
+    if (reset == null) {
+      statics.copyTo(own);
+      for (Class<?> type : used) {
+        own.baseline.note(own.loadClass(type.getName()));
+      }
+    }
     return own;
+  }
+
+  void giveBack(TaskLoader own) {
+    if (own.reset()) {
+      spare.add(own);
+    }
   }
 }

@@ -117,8 +117,10 @@ final class MapAttempt extends Attempt {
     org.apache.hadoop.mapred.Partitioner old =
         parts > 1 && !usesNewApi() ? ReflectionUtils.newInstance(conf.getPartitionerClass(), conf) : null;
     return (key, value) -> {
-      int partition =
-          modern != null ? modern.getPartition(key, value, parts) : old != null ? old.getPartition(key, value, parts) : 0;
+      int partition = modern == null ? 0 : modern.getPartition(key, value, parts);
+      if (old != null) {
+        partition = old.getPartition(key, value, parts);
+      }
       try {
         collector.collect(key, value, partition);
       } catch (InterruptedException interruption) {

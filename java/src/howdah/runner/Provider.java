@@ -3,8 +3,11 @@ package howdah.runner;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.util.ArrayList;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -34,7 +37,9 @@ public final class Provider extends ClientProtocolProvider {
     }
     // As in Hadoop's local mode, where this decides the splits of the mapred API.
     conf.setInt(MRJobConfig.NUM_MAPS, 1);
-    dropJarsOnClassPath(conf);
+    ship(conf, "tmpfiles", MRJobConfig.CACHE_FILES);
+    ship(conf, "tmparchives", MRJobConfig.CACHE_ARCHIVES);
+    ship(conf, LIBJARS, MRJobConfig.CACHE_FILES);
     return Tracker.create(conf);
   }
 
@@ -46,19 +51,39 @@ public final class Provider extends ClientProtocolProvider {
   @Override
   public void close(ClientProtocol tracker) {}
 
-  /** HBase ships its own jars and Hadoop's with each job. Tasks have them already, so they need not be copied. */
-  private static void dropJarsOnClassPath(Configuration conf) {
+  /**
+   * Puts what a generic option lists straight into the distributed cache. Hadoop's client would first copy it to the
+   * staging folder, and then look for the copy on the default file system.
+   */
+  private static void ship(Configuration conf, String option, String cache) {
     List<String> classPath = Arrays.asList(System.getProperty("java.class.path").split(File.pathSeparator));
-    List<String> shipped = new ArrayList<>();
-    for (String jar : conf.getStringCollection(LIBJARS)) {
-      if (!jar.startsWith("file:") || !classPath.contains(new Path(jar).toUri().getPath())) {
-        shipped.add(jar);
+    for (String listed : conf.getStringCollection(option)) {
+      URI uri = parse(listed);
+      if (option.equals(LIBJARS)) {
+        String path = uri.getPath();
+        // HBase lists its own jars and Hadoop's, which tasks have already.
+        if ("file".equals(uri.getScheme()) && classPath.contains(path)) {
+          continue;
+        }
+        append(conf, MRJobConfig.CLASSPATH_FILES, path);
       }
+      append(conf, cache, uri.toString());
     }
-    if (shipped.isEmpty()) {
-      conf.unset(LIBJARS);
-    } else {
-      conf.set(LIBJARS, String.join(",", shipped));
+    conf.unset(option);
+  }
+
+  /** The lists have URIs, and paths that are not escaped. */
+  private static URI parse(String listed) {
+    try {
+      return new URI(listed);
+    } catch (URISyntaxException unescaped) {
+      return new Path(listed).toUri();
     }
+  }
+
+  private static void append(Configuration conf, String list, String item) {
+    Collection<String> items = new LinkedHashSet<>(conf.getStringCollection(list));
+    items.add(item);
+    conf.set(list, String.join(",", items));
   }
 }

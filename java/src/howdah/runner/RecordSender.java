@@ -3,6 +3,7 @@ package howdah.runner;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.io.WritableUtils;
@@ -19,6 +20,7 @@ final class RecordSender extends OutputStream {
   long lengthBytes;
 
   private byte[] batch = new byte[2 * BATCH_BYTES];
+  private ByteBuffer view = ByteBuffer.wrap(batch);
   private int end = Link.HEADER;
 
   /** Some classes cast their DataOutput to a stream, as Hadoop's is one. This one takes no locks. */
@@ -44,11 +46,11 @@ final class RecordSender extends OutputStream {
     try {
       writeVarint(partition);
       int keyStart = end;
-      key.write(data);
+      append(key);
       int keyLength = end - keyStart;
       write(0);
       int valueStart = end;
-      value.write(data);
+      append(value);
       int valueLength = end - valueStart;
       if ((keyLength | valueLength) < 0x80) {
         batch[valueStart - 1] = (byte) valueLength;
@@ -65,6 +67,15 @@ final class RecordSender extends OutputStream {
     }
     if (end >= BATCH_BYTES) {
       sendBatch();
+    }
+  }
+
+  private void append(Writable object) throws IOException {
+    reserve(CommonWritables.MOST_BYTES);
+    int length = CommonWritables.write(object, view, end);
+    end += length;
+    if (length == 0) {
+      object.write(data);
     }
   }
 
@@ -116,6 +127,7 @@ final class RecordSender extends OutputStream {
     if (length > batch.length - end) {
       int needed = Math.addExact(end, length);
       batch = Arrays.copyOf(batch, Math.max(needed, needed + needed / 2));
+      view = ByteBuffer.wrap(batch);
     }
   }
 }

@@ -34,7 +34,8 @@ final class ReduceAttempt extends Attempt {
 
   @Override
   String place() {
-    return "in " + subject() + ", with " + counter(TaskCounter.REDUCE_INPUT_RECORDS).getValue() + " of its records read";
+    long read = counter(TaskCounter.REDUCE_INPUT_RECORDS).getValue();
+    return "in " + subject() + ", with " + read + " of its records read";
   }
 
   @Override

@@ -41,7 +41,8 @@ final class Reduction {
 
   static Reduction reducer(Attempt attempt) throws ClassNotFoundException {
     boolean isNew = attempt.conf.getUseNewReducer();
-    return new Reduction(attempt, isNew ? attempt.context.getReducerClass() : attempt.conf.getReducerClass(), isNew, false);
+    Class<?> type = isNew ? attempt.context.getReducerClass() : attempt.conf.getReducerClass();
+    return new Reduction(attempt, type, isNew, false);
   }
 
   /** Null if the job has none. */
@@ -70,8 +71,12 @@ final class Reduction {
   }
 
   private ReduceContext context(RawKeyValueIterator records, OutputCollector<Object, Object> out) throws Exception {
-    boolean isKnown = groupsEqualKeys && records instanceof SortedRecords;
-    RawComparator comparator = isKnown ? ((SortedRecords) records).sameKey() : grouping;
+    if (records instanceof SortedRecords) {
+      SortedRecords sorted = (SortedRecords) records;
+      RawComparator comparator = groupsEqualKeys ? sorted.sameKey() : grouping;
+      return UnlockedSerialization.during(
+          conf, () -> new GroupContext(attempt, sorted, groups, values, new Output.Writer(out), comparator));
+    }
     return UnlockedSerialization.during(
         conf,
         () ->
@@ -84,7 +89,7 @@ final class Reduction {
                 new Output.Writer(out),
                 attempt.committer,
                 attempt.reporter,
-                comparator,
+                grouping,
                 conf.getMapOutputKeyClass(),
                 conf.getMapOutputValueClass()));
   }

@@ -1,19 +1,16 @@
 package howdah.runner;
 
 import howdah.JobOutput;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLongArray;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.JobContextImpl;
 import org.apache.hadoop.mapred.JobID;
-import org.apache.hadoop.mapred.MROutputFiles;
-import org.apache.hadoop.mapred.MapOutputFile;
 import org.apache.hadoop.mapred.TaskAttemptContextImpl;
 import org.apache.hadoop.mapred.TaskAttemptID;
 import org.apache.hadoop.mapred.TaskID;
@@ -22,8 +19,6 @@ import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.JobPriority;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.JobStatus.State;
-import org.apache.hadoop.mapreduce.MRConfig;
-import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskType;
@@ -54,7 +49,7 @@ final class RunningJob implements Runnable {
 
   private final TaskSplitMetaInfo[] splits;
   private final Workspace workspace;
-  private final JobClasses classes;
+  private final Tasks tasks;
   private final Ledger ledger;
   private final Tally tally = new Tally();
   private final long startTime = System.currentTimeMillis();
@@ -62,6 +57,7 @@ final class RunningJob implements Runnable {
   /** How the job is going to end, once that is anything but success. */
   private volatile State doom;
 
+  private boolean isCommitted;
   private String why = "NA";
   private volatile JobStatus status;
   private long statusTime;
@@ -78,8 +74,9 @@ final class RunningJob implements Runnable {
     partitionBytes = new AtomicLongArray(conf.getNumReduceTasks());
     workspace = new Workspace(this.id, conf, submitted);
     try {
-      classes = new JobClasses(conf, conf.getClassLoader(), new Throwable().getStackTrace());
+      JobClasses classes = new JobClasses(conf);
       ledger = new Ledger(id, conf);
+      tasks = new Tasks(this, ledger, tally, classes);
     } catch (IOException | RuntimeException | Error refusal) {
       workspace.close();
       throw refusal;
@@ -100,26 +97,13 @@ final class RunningJob implements Runnable {
 
   @Override
   public void run() {
-    boolean isCommitted = false;
-    try (JobOutput output = JobOutput.begin(conf)) {
-      JobContext context = new JobContextImpl(conf, id);
-      OutputCommitter committer = newCommitter();
-      try {
-        committer.setupJob(context);
-        runTasks();
-        if (!isStopping()) {
-          committer.commitJob(context);
-          output.commit();
-          isCommitted = true;
-        }
-      } catch (Throwable failure) {
-        fail("Job " + id + " failed", failure);
-      }
-      if (!isCommitted) {
-        committer.abortJob(context, doom);
+    try {
+      JobOutput output = JobOutput.begin(conf);
+      try (Closeable guard = () -> tasks.closeWhenEnded(output)) {
+        runAndCommit(output);
       }
     } catch (Throwable failure) {
-      fail("Job " + id + " failed", failure);
+      fail(failure);
     }
     // A kill that comes after the commit is too late.
     State state = isCommitted ? State.SUCCEEDED : doom;
@@ -134,6 +118,24 @@ final class RunningJob implements Runnable {
     }
   }
 
+  private void runAndCommit(JobOutput output) throws Exception {
+    JobContext context = new JobContextImpl(conf, id);
+    OutputCommitter committer = newCommitter();
+    try {
+      committer.setupJob(context);
+      tasks.run(splits);
+      if (!isStopping()) {
+        committer.commitJob(context);
+        output.commit();
+        isCommitted = true;
+        return;
+      }
+    } catch (Throwable failure) {
+      fail(failure);
+    }
+    committer.abortJob(context, doom);
+  }
+
   private OutputCommitter newCommitter() throws Exception {
     if (!conf.getUseNewMapper()) {
       return conf.getOutputCommitter();
@@ -142,45 +144,12 @@ final class RunningJob implements Runnable {
     return ReflectionUtils.newInstance(context.getOutputFormatClass(), conf).getOutputCommitter(context);
   }
 
-  private void runTasks() throws InterruptedException {
-    int mapThreads = conf.getInt("mapreduce.local.map.tasks.maximum", ledger.threads);
-    int reduceThreads = Math.min(conf.getInt("mapreduce.local.reduce.tasks.maximum", ledger.threads), partitionBytes.length());
-    if (ledger.shuffles) {
-      conf.set(MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR, Collector.class.getName());
-      conf.set(MRConfig.SHUFFLE_CONSUMER_PLUGIN, Consumer.class.getName());
-    } else if (partitionBytes.length() > 0) {
-      // Each of Hadoop's collectors and shuffles sizes its buffers as if it had the heap to itself.
-      long room = Runtime.getRuntime().maxMemory() / 2;
-      mapThreads = (int) Math.min(mapThreads, (room >> 20) / Math.max(1, conf.getInt(MRJobConfig.IO_SORT_MB, 100)));
-      conf.setIfUnset(MRJobConfig.REDUCE_MEMORY_TOTAL_BYTES, Long.toString(room / Math.max(1, reduceThreads)));
-    }
-    Map<TaskAttemptID, MapOutputFile> maps = new ConcurrentHashMap<>();
-    Workers.run(
-        this,
-        splits.length,
-        mapThreads,
-        number -> {
-          MapAttempt attempt = new MapAttempt(this, number, splits[number].getSplitIndex());
-          run(attempt);
-          maps.put(attempt.task.getTaskID(), ledger.shuffles || isStopping() ? new MROutputFiles() : attempt.task.getMapOutputFile());
-        });
-    Workers.run(this, partitionBytes.length(), reduceThreads, number -> run(new ReduceAttempt(this, number, maps)));
-  }
-
-  private void run(Attempt attempt) {
-    try {
-      tally.start(attempt);
-      ledger.start(attempt);
-      attempt.run(classes.forTask());
-      ledger.stop(attempt);
-    } catch (Throwable failure) {
-      attempt.fail(failure);
-    }
-    tally.finish(attempt, !isStopping());
-  }
-
   boolean isStopping() {
     return doom != null;
+  }
+
+  void fail(Throwable cause) {
+    fail("Job " + id + " failed", cause);
   }
 
   /** Reports the job's first failure. What goes wrong after that is mostly the other tasks being stopped. */
@@ -215,10 +184,12 @@ final class RunningJob implements Runnable {
   private synchronized void publish(State state) {
     boolean isDone = state == State.SUCCEEDED;
     float mapped = isDone ? 1 : tally.done(true) / Math.max(1, splits.length);
-    float reduced = isDone && partitionBytes.length() > 0 ? 1 : tally.done(false) / Math.max(1, partitionBytes.length());
+    int reduces = partitionBytes.length();
+    float reduced = isDone && reduces > 0 ? 1 : tally.done(false) / Math.max(1, reduces);
+    String user = conf.getUser();
     status =
         new JobStatus(
-            id, 1, mapped, reduced, isDone ? 1 : 0, state, JobPriority.NORMAL, conf.getUser(), conf.getJobName(), file, "") {
+            id, 1, mapped, reduced, isDone ? 1 : 0, state, JobPriority.NORMAL, user, conf.getJobName(), file, "") {
           {
             setStartTime(startTime);
             setFinishTime(state == State.RUNNING ? 0 : System.currentTimeMillis());

@@ -3,6 +3,7 @@ package howdah.runner;
 import java.io.IOException;
 import org.apache.hadoop.io.DataInputBuffer;
 import org.apache.hadoop.io.RawComparator;
+import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapred.RawKeyValueIterator;
 import org.apache.hadoop.util.Progress;
 
@@ -12,13 +13,16 @@ final class SortedRecords implements RawKeyValueIterator {
   private final Attempt attempt;
   private final DataInputBuffer key = new DataInputBuffer();
   private final DataInputBuffer value = new DataInputBuffer();
+  private final UnlockedSerialization.Reader reader = new UnlockedSerialization.Reader(null, null);
   private final Progress progress = new Progress();
   private byte[] batch;
   private int at;
   private int end;
   private int keyStart;
   private int keyLength;
+  private int valueLength;
   private int valuesLeft;
+  private boolean hasNewLength;
   private boolean hasNewKey;
   private boolean hasEnded;
 
@@ -41,10 +45,20 @@ final class SortedRecords implements RawKeyValueIterator {
     }
     valuesLeft--;
     int length = readVarint();
-    key.reset(batch, keyStart, keyLength);
-    value.reset(batch, at, length);
+    hasNewLength = length != valueLength;
+    valueLength = length;
     at += length;
     return true;
+  }
+
+  /** Whether this record has the key and the length of the one before, and the next one has that key too. */
+  boolean isAmidLikeRecords() {
+    return valuesLeft > 0 && !hasNewKey && !hasNewLength;
+  }
+
+  void read(Writable key, Writable value) throws IOException {
+    reader.fill(key, batch, keyStart, keyLength);
+    reader.fill(value, batch, at - valueLength, valueLength);
   }
 
   private boolean nextKey() throws IOException {
@@ -114,11 +128,13 @@ final class SortedRecords implements RawKeyValueIterator {
 
   @Override
   public DataInputBuffer getKey() {
+    key.reset(batch, keyStart, keyLength);
     return key;
   }
 
   @Override
   public DataInputBuffer getValue() {
+    value.reset(batch, at - valueLength, valueLength);
     return value;
   }
 

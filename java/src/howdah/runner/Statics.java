@@ -42,13 +42,14 @@ final class Statics {
   }
 
   private void note(Field field, Object value) {
-    boolean isContainer = value instanceof Collection || value instanceof Map || value != null && value.getClass().isArray();
+    boolean isArray = value != null && value.getClass().isArray();
+    boolean isContainer = isArray || value instanceof Collection || value instanceof Map;
     if (isFinal(field) && !isContainer) {
       return;
     }
     if (value instanceof Configuration) {
       values.put(field, copy((Configuration) value));
-    } else if (field.getType().isPrimitive() || value instanceof String || value instanceof Path || value instanceof Pattern) {
+    } else if (value instanceof Path || value instanceof Pattern) {
       values.put(field, value);
     } else if (isContainer || value instanceof Comparable && value instanceof Serializable) {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();

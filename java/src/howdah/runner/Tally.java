@@ -43,8 +43,9 @@ final class Tally {
   @SuppressWarnings("deprecation")
   private void countFiles(int sign) {
     for (FileSystem.Statistics files : FileSystem.getAllStatistics()) {
-      fileTotals.findCounter(files.getScheme(), FileSystemCounter.BYTES_READ).increment(sign * files.getBytesRead());
-      fileTotals.findCounter(files.getScheme(), FileSystemCounter.BYTES_WRITTEN).increment(sign * files.getBytesWritten());
+      String scheme = files.getScheme();
+      fileTotals.findCounter(scheme, FileSystemCounter.BYTES_READ).increment(sign * files.getBytesRead());
+      fileTotals.findCounter(scheme, FileSystemCounter.BYTES_WRITTEN).increment(sign * files.getBytesWritten());
     }
   }
 

@@ -1,12 +1,19 @@
 package howdah.runner;
 
-/** Gives one task its own copy of each of the job's classes, and so its own static fields. */
+import java.io.IOException;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** Gives a task its own copy of each of the job's classes, and so its own static fields. */
 final class TaskLoader extends ClassLoader {
   static {
     registerAsParallelCapable();
   }
 
+  final Baseline baseline = new Baseline();
+
   private final JobClasses classes;
+  private final Queue<Class<?>> copies = new ConcurrentLinkedQueue<>();
 
   TaskLoader(JobClasses classes) {
     super(classes.loader);
@@ -22,7 +29,21 @@ final class TaskLoader extends ClassLoader {
       }
       Class<?> shared = getParent().loadClass(name);
       byte[] code = classes.codeToCopy(shared);
-      return code == null ? shared : defineClass(name, code, 0, code.length, shared.getProtectionDomain());
+      if (code == null) {
+        return shared;
+      }
+      Class<?> copy = defineClass(name, code, 0, code.length, shared.getProtectionDomain());
+      copies.add(copy);
+      return copy;
+    }
+  }
+
+  /** Makes the classes as good as new, if that can be done. */
+  boolean reset() {
+    try {
+      return baseline.restore(copies);
+    } catch (IllegalAccessException | IOException | LinkageError unknownState) {
+      return false;
     }
   }
 }

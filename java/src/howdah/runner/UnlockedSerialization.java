@@ -3,6 +3,7 @@ package howdah.runner;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.concurrent.Callable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
@@ -37,12 +38,13 @@ public final class UnlockedSerialization extends WritableSerialization {
     return new Reader(type, getConf());
   }
 
-  private static final class Reader extends InputStream implements Deserializer<Writable> {
+  static final class Reader extends InputStream implements Deserializer<Writable> {
     private final DataInputStream data = new DataInputStream(this);
     private final Class<Writable> type;
     private final Configuration conf;
     private DataInputBuffer buffer;
     private byte[] bytes;
+    private ByteBuffer view;
     private int at;
     private int end;
 
@@ -58,12 +60,21 @@ public final class UnlockedSerialization extends WritableSerialization {
 
     @Override
     public Writable deserialize(Writable reused) throws IOException {
-      bytes = buffer.getData();
-      at = buffer.getPosition();
-      end = buffer.getLength();
       Writable object = reused == null ? ReflectionUtils.newInstance(type, conf) : reused;
-      object.readFields(data);
+      fill(object, buffer.getData(), buffer.getPosition(), buffer.getLength() - buffer.getPosition());
       return object;
+    }
+
+    void fill(Writable object, byte[] source, int start, int length) throws IOException {
+      if (bytes != source) {
+        bytes = source;
+        view = ByteBuffer.wrap(source);
+      }
+      if (!CommonWritables.read(object, view, start)) {
+        at = start;
+        end = start + length;
+        object.readFields(data);
+      }
     }
 
     @Override

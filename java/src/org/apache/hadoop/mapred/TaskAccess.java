@@ -110,7 +110,13 @@ public final class TaskAccess {
 
     public Groups(RawKeyValueIterator records, RawComparator grouping, JobConf conf, Counters.Counter values)
         throws IOException {
-      super(records, grouping, (Class) conf.getMapOutputKeyClass(), (Class) conf.getMapOutputValueClass(), conf, Reporter.NULL);
+      super(
+          records,
+          grouping,
+          (Class) conf.getMapOutputKeyClass(),
+          (Class) conf.getMapOutputValueClass(),
+          conf,
+          Reporter.NULL);
       this.values = values;
     }
 
