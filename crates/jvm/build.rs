@@ -9,8 +9,11 @@ fn main() -> io::Result<()> {
     let (mut files, mut folders) = (Vec::new(), Vec::from(["src", "resources", "stubs"].map(|name| root.join(name))));
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(folder)? {
-            let path = entry?.path();
-            if path.is_dir() { &mut folders } else { &mut files }.push(path);
+            let entry = entry?;
+            // Editors and file managers leave hidden files.
+            if !entry.file_name().as_encoded_bytes().starts_with(b".") {
+                if entry.path().is_dir() { &mut folders } else { &mut files }.push(entry.path());
+            }
         }
     }
     files.sort();

@@ -41,18 +41,22 @@ fn the_highest_temperature_under_a_bound_address() {
     assert_eq!(output, "output/_SUCCESS\noutput/part-r-00000\n1961\t31.7\n1962\t-0.5\n");
 }
 
-/// The program finds a table, with a row that must go.
+/// The program finds a table, with a row that must go. A second one, as from an IDE, turns the table into HFiles.
 fn count_into_a_table(link_options: &str, class: &str) {
     let output = Place::new().ok(&format!(
         r#"
         $HOWDAH link hadoop {link_options} >&2
-        build table.jar "$(hbase classpath)" $EXAMPLES/{class}.java
+        build table.jar "$(hbase classpath)" $EXAMPLES/{class}.java $PROGRAMS/TableToHFiles.java
         echo 'to be or not to be' | hadoop fs -put - input
         printf "create 'wordcount', 'content'\nput 'wordcount', 'old', 'content:count', '9'\n" | hbase shell -n >&2
         hadoop jar table.jar {class} input
+        {SCAN}
+        java $HADOOP_OPTS -cp "table.jar.classes:$(hadoop classpath):$(hbase classpath)" TableToHFiles
+        echo "truncate 'wordcount'" | hbase shell -n >&2
+        hbase completebulkload hfiles wordcount >&2
         {SCAN}"#
     ));
-    assert_eq!(output, COUNTS);
+    assert_eq!(output, COUNTS.repeat(2));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use howdah_fs::Staging;
 use crate::cache::{self, Key};
 use crate::error::Context;
 use crate::jdk::Jdk;
-use crate::{Error, Result, jar, join};
+use crate::{Error, Result, defaults, jar, join};
 
 /// Each file's path in `java/`, and its text.
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/java.rs"));
@@ -20,6 +20,7 @@ pub const LOG4J: &str = include_str!("../../../java/resources/howdah-log4j.prope
 /// The jar in `folder` that was compiled against `hadoop`. It runs on any Java from 8 on, whichever JDK made it.
 pub(crate) fn jar(jdk: &Jdk, hadoop: &[PathBuf], folder: &Path) -> Result<PathBuf> {
     let mut key = Key::default();
+    key.add(env!("CARGO_PKG_VERSION"));
     FILES.iter().flat_map(|(name, text)| [name, text]).for_each(|part| key.add(part));
     hadoop.iter().try_for_each(|file| key.add_file(file))?;
     cache::once(folder.join(format!("howdah-{}.jar", key.finish())), |draft| {
@@ -27,7 +28,7 @@ pub(crate) fn jar(jdk: &Jdk, hadoop: &[PathBuf], folder: &Path) -> Result<PathBu
         let mut entries = compile(jdk, hadoop, Path::new(work.path().as_str()))?;
         let resource =
             |(name, text): &(&str, &str)| Some((name.strip_prefix("resources/")?.into(), text.as_bytes().into()));
-        entries.extend(FILES.iter().filter_map(resource));
+        entries.extend(FILES.iter().filter_map(resource).chain(defaults::shortened(hadoop)));
         jar::write(draft, &entries)
     })
 }

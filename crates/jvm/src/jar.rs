@@ -12,7 +12,8 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 use crate::error::Context;
 use crate::{Error, Result};
 
-const MAX_MANIFEST_BYTES: u64 = 16 << 20;
+/// How much of a manifest or a settings file is read.
+const MAX_ENTRY_BYTES: u64 = 16 << 20;
 /// How much of a jar's classes is searched for a mention of HBase.
 const MAX_SEARCHED_BYTES: u64 = 8 << 20;
 const HBASE_PACKAGE: &str = "org/apache/hadoop/hbase/";
@@ -57,11 +58,15 @@ impl Jar {
 
     /// The `Main-Class` of its manifest.
     pub fn main_class(&mut self) -> Result<Option<String>> {
-        let Some(index) = self.archive.index_for_name("META-INF/MANIFEST.MF") else { return Ok(None) };
-        let mut manifest = Vec::new();
-        let entry = self.archive.by_index(index).when("read", &self.path)?;
-        entry.take(MAX_MANIFEST_BYTES).read_to_end(&mut manifest).when("read", &self.path)?;
-        Ok(main_class(&manifest))
+        Ok(self.entry("META-INF/MANIFEST.MF")?.and_then(|manifest| main_class(&manifest)))
+    }
+
+    /// The content of a small entry, if it is there.
+    pub(crate) fn entry(&mut self, name: &str) -> Result<Option<Vec<u8>>> {
+        let Some(index) = self.archive.index_for_name(name) else { return Ok(None) };
+        let (entry, mut content) = (self.archive.by_index(index).when("read", &self.path)?, Vec::new());
+        entry.take(MAX_ENTRY_BYTES).read_to_end(&mut content).when("read", &self.path)?;
+        Ok(Some(content))
     }
 
     /// Whether its classes use HBase's client, and it does not bring that along.

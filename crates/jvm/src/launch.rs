@@ -163,8 +163,15 @@ fn tuning(users_options: &[String]) -> Vec<String> {
     let implicit =
         ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"].map(|name| variable(name).unwrap_or_default());
     let all = users_options.iter().map(String::as_str).chain(implicit.iter().filter_map(|options| options.to_str()));
-    let has_collector = all.flat_map(str::split_whitespace).any(|o| o.starts_with("-XX:+Use") && o.ends_with("GC"));
+    let given: Vec<_> = all.flat_map(str::split_whitespace).collect();
+    let has_collector = given.iter().any(|o| o.starts_with("-XX:+Use") && o.ends_with("GC"));
     let mut options = vec!["-XX:-UsePerfData".to_owned()];
     options.extend((!has_collector).then(|| "-XX:+UseParallelGC".into()));
+    // A job's objects die young. A small space for them is used over and over, where the JVM's own choice would keep
+    // touching new memory. It would not fit every heap that a user may set.
+    let sizes_heap = |o: &&str| o.starts_with("-Xm") || ["New", "RAM", "HeapSize"].iter().any(|word| o.contains(word));
+    if !has_collector && !given.iter().any(sizes_heap) {
+        options.push(format!("-XX:MaxNewSize={}m", 32 * thread::available_parallelism().map_or(1, usize::from)));
+    }
     options
 }

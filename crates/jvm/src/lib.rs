@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! Java::prepare   jdk, installed, pins, fetch    the JDK, and the user's jars or the pinned ones
-//!                 glue, settings, cache          Howdah's own classes and settings, made once in the home
+//!                 glue, defaults, settings       Howdah's own classes and settings, made once in the `cache`
 //! Java::run       launch, sharing, child         the JVM's options, its archive of classes, signals
 //!                 host, shuffle                  what the JVM asks of this process while it runs
 //! Java::layout    layout                         where `howdah link --java` puts the jars
@@ -20,6 +20,7 @@
 
 mod cache;
 mod child;
+mod defaults;
 mod error;
 mod fetch;
 mod glue;
