@@ -83,6 +83,10 @@ pub fn writes_keep_their_order(settings: &Settings) {
     let hidden = table.write(Batch::new().delete(b"r", Deletion::Family(b"f"), None).put(b"r", b"f", b"q", None, b""));
     assert_fails!(hidden, Error::Invalid(text) if text.contains("in two batches"));
 
+    let edit = |(row, family): (&[u8], &[u8])| Batch::new().put(row, family, b"", None, b"").clone().into();
+    let outcomes = table.apply([(&b"b"[..], &b"f"[..]), (b"c", b"x"), (b"y", b"g")].map(edit).into());
+    assert!(matches!(outcomes[..], [Ok(_), Err(Error::NoFamily(..)), Ok(_)]), "{outcomes:?}");
+
     let partly = table.write(Batch::new().put(b"a", b"f", b"", None, b"").put(b"z", b"x", b"", None, b""));
     assert_fails!(partly, Error::Io(text) if text.ends_with("2 rows, 1 were written; the least of the others is z"));
 

@@ -24,22 +24,18 @@ pub struct Source {
 impl Source {
     /// Whether it may have any of these rows.
     pub fn reaches(&self, rows: &RowRange) -> bool {
-        self.last_row >= rows.start && !ends_before(rows, &self.first_row)
+        self.last_row >= rows.start && !rows.ends_before(&self.first_row)
     }
 
     /// Shows each of its cells in these rows.
     pub fn each_cell(&self, rows: &RowRange, mut each: impl FnMut(Cell) -> Result<()>) -> Result<()> {
-        let visit = |cell: Cell, _| match ends_before(rows, cell.key.row) {
+        let visit = |cell: Cell, _| match rows.ends_before(cell.key.row) {
             true => ControlFlow::Break(Ok(())),
             false => each(cell).err().map_or(ControlFlow::Continue(()), |error| ControlFlow::Break(Err(error))),
         };
         let stop = Reader::open(&self.path)?.scan(&Key::first_on_row(&rows.start), visit)?;
         stop.unwrap_or(Ok(()))
     }
-}
-
-fn ends_before(rows: &RowRange, row: &[u8]) -> bool {
-    rows.end.as_deref().is_some_and(|end| end <= row)
 }
 
 /// The options nearest to a family's that Howdah can write.
@@ -76,7 +72,7 @@ impl Staged {
     /// Adds the cells of a file in these rows.
     pub fn add(&mut self, source: &Source, rows: &RowRange) -> Result<()> {
         let target = self.folder.path().join(format!("{:032x}", self.files.len()));
-        let is_inside = rows.start <= source.first_row && !ends_before(rows, &source.last_row);
+        let is_inside = rows.start <= source.first_row && !rows.ends_before(&source.last_row);
         match source.path.local().filter(|_| is_inside) {
             Some(whole) if self.is_shared => _ = std::io::copy(&mut File::open(whole)?, &mut File::create(&target)?)?,
             Some(whole) => symlink(whole, &target)?,

@@ -1,11 +1,13 @@
 //! The remote implementation of [`Table`].
 
+use std::collections::HashSet;
 use std::ops::Bound;
 use std::sync::Arc;
 
 use howdah_fs::Path;
-use howdah_hfile::MAX_ROW;
-use howdah_store::{Batch, Change, Condition, Custody, Error, Result, Row, Scan, Scanner, Selection, Table};
+use howdah_store::{
+    Batch, Change, Condition, Custody, Edit, Error, Outcome, Result, Row, Scan, Scanner, Selection, Table, check_row,
+};
 
 use super::adoption::Adoption;
 use super::regions::{Place, Regions};
@@ -82,6 +84,20 @@ impl Table for RemoteTable {
         Ok(result)
     }
 
+    /// Plain writes to different rows go as one batch.
+    fn apply(&self, edits: Vec<Edit>) -> Vec<Result<Outcome>> {
+        let Some(outcome) = merged(&edits).and_then(|batch| Some(Write::new(&self.0, &batch).ok()?.run())) else {
+            return edits.iter().map(|edit| edit.apply_simply(self)).collect();
+        };
+        let outcome_of = |edit: &Edit| match &outcome {
+            Err(unwritten) if edit.batch.cells()?.any(|cell| unwritten.lacks(cell.key.row)) => {
+                Err(unwritten.error.clone())
+            }
+            _ => Ok(Outcome { was_applied: true, rows: Vec::new() }),
+        };
+        edits.iter().map(outcome_of).collect()
+    }
+
     fn flush(&self) -> Result<()> {
         self.0.flush()
     }
@@ -97,9 +113,16 @@ impl Table for RemoteTable {
     }
 }
 
-fn check_row(row: &[u8]) -> Result<()> {
-    if (1..=MAX_ROW).contains(&row.len()) {
-        return Ok(());
+/// One batch for all the edits, if each only writes to a row of its own.
+fn merged(edits: &[Edit]) -> Option<Batch> {
+    let (mut batch, mut rows) = (Batch::new(), HashSet::new());
+    for edit in edits {
+        let row = edit.batch.cells().ok()?.next()?.key.row;
+        let is_plain = edit.condition.is_none() && edit.changes.is_empty();
+        if !is_plain || !rows.insert(row) || edit.batch.cells().ok()?.any(|cell| cell.key.row != row) {
+            return None;
+        }
+        edit.batch.cells().ok()?.for_each(|cell| _ = batch.add(cell));
     }
-    Err(Error::Invalid(format!("a row key must have 1 to {MAX_ROW} bytes, and this has {}", row.len())))
+    Some(batch)
 }

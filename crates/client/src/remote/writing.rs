@@ -43,9 +43,10 @@ impl<'a> Write<'a> {
                 retry.may_have_run |= has_unknown;
                 rows = left;
                 rows.sort_by_key(|cells| cells[0].key.row);
-                retry.after(failure).map_err(|error| {
-                    let least_missing = rows.first().map_or(Vec::new(), |cells| cells[0].key.row.into());
-                    Unwritten { error, rows: all, written: all - rows.len(), least_missing }
+                retry.after(failure).map_err(|error| Unwritten {
+                    error,
+                    rows: all,
+                    missing: rows.iter().map(|cells| cells[0].key.row.into()).collect(),
                 })?;
             }
         })
@@ -111,17 +112,21 @@ fn check(row: RowCells) -> Result<()> {
 pub struct Unwritten {
     pub error: Error,
     rows: usize,
-    written: usize,
-    least_missing: Vec<u8>,
+    /// In order.
+    missing: Vec<Vec<u8>>,
+}
+
+impl Unwritten {
+    pub fn lacks(&self, row: &[u8]) -> bool {
+        self.missing.binary_search_by(|missing| missing[..].cmp(row)).is_ok()
+    }
 }
 
 impl From<Unwritten> for Error {
     /// Most errors say that nothing was changed, which is not so if some rows were written.
-    fn from(Unwritten { error, rows, written, least_missing }: Unwritten) -> Self {
-        if written == 0 {
-            return error;
-        }
-        let least = Escaped(&least_missing);
+    fn from(Unwritten { error, rows, missing }: Unwritten) -> Self {
+        let written = rows - missing.len();
+        let Some(least) = missing.first().map(|least| Escaped(least)).filter(|_| written > 0) else { return error };
         Self::Io(format!(
             "{error}. Of the batch's {rows} rows, {written} were written; the least of the others is {least}"
         ))

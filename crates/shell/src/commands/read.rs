@@ -94,7 +94,7 @@ fn count(context: &mut Context, arguments: Arguments) -> Result<Value> {
     let interval: NonZeroU64 = integer("INTERVAL", interval)?;
     let scan = request::scan(&mut options, &mut Style::default(), false)?;
     options.finish("count")?;
-    let mut scanner = regions::scanner(context, &arguments.table()?, &request::keys_only(scan))?;
+    let mut scanner = regions::scanner(context, &arguments.table()?, &request::least_of_each_row(context, scan)?)?;
 
     let (mut row, mut rows) = (Row::new(), 0);
     while scanner.next(&mut row)? {

@@ -11,6 +11,7 @@ use howdah_store::{Cell, CellKind, Scan, Selection, TableName};
 use super::arguments::{Options, bytes, flag, integer, text, wrong};
 use super::regions::meta_value;
 use crate::bytes::Formatter;
+use crate::context::Context;
 use crate::ruby::{Value, filter_text};
 use crate::stop::{Result, fail};
 use crate::time;
@@ -155,8 +156,12 @@ pub(super) fn scan(options: &mut Options, style: &mut Style, fills_cache: bool) 
 }
 
 /// A scan of the same rows, with as little of each as will do. A filter may need to see more than the first cell.
-pub(super) fn keys_only(mut scan: Scan) -> Scan {
-    let chooser = scan.selection.filter.take().unwrap_or(Filter::FirstKeyOnly);
-    scan.selection.filter = Some(Filter::All(vec![chooser, Filter::KeyOnly { shows_length: false }]));
-    scan
+pub(super) fn least_of_each_row(context: &Context, mut scan: Scan) -> Result<Scan> {
+    let mut filter = scan.selection.filter.take().unwrap_or(Filter::FirstKeyOnly);
+    // Without a network, to leave the values out costs more than it saves.
+    if context.cluster()?.is_some() {
+        filter = Filter::All(vec![filter, Filter::KeyOnly { shows_length: false }]);
+    }
+    scan.selection.filter = Some(filter);
+    Ok(scan)
 }

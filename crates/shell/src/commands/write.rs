@@ -5,7 +5,7 @@ use howdah_store::{Batch, Change, Deletion, Row, Scan};
 
 use super::arguments::{Options, bytes, integer};
 use super::read::show_counter;
-use super::request::{keys_only, split_column};
+use super::request::{least_of_each_row, split_column};
 use super::{Arguments, Command};
 use crate::context::Context;
 use crate::ruby::{Host, Value};
@@ -77,7 +77,7 @@ fn delete(context: &mut Context, arguments: Arguments, takes_all: bool) -> Resul
     rows.ignore(&["CACHE"]);
     rows.finish("a delete")?;
     let Some(prefix) = prefix else { fail!("a hash in place of a row needs a ROWPREFIXFILTER") };
-    let scan = keys_only(Scan { fills_cache: false, ..Scan::with_prefix(prefix) });
+    let scan = least_of_each_row(context, Scan { fills_cache: false, ..Scan::with_prefix(prefix) })?;
     let (mut scanner, mut row) = (table.scan(&scan)?, Row::new());
     while scanner.next(&mut row)? {
         if batch.delete(row.key(), what, timestamp).len() >= ROWS_AT_ONCE {
