@@ -16,6 +16,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ROOT / "bench/peers"
 HADOOP_SPLIT_BYTES = 128 << 20
 HADOOP_SORT_MIB = 1024
+HADOOP_JVM = f"-XX:+UseParallelGC -Xmx{3 * HADOOP_SORT_MIB * CORES}m"
 
 # Each streaming job's scripts, if it has any.
 STREAMING_JOBS = {"cat": [], "python": [PROGRAMS / "mapper.py", PROGRAMS / "reducer.py"]}
@@ -165,18 +166,15 @@ def prepare_hadoop(classes: Path) -> list[str]:
     return subprocess.check_output(words, text=True).splitlines()
 
 
-def hadoop(work: Workload, folders: Folders) -> Command:
-    classes = folders.scratch / "classes"
-    command, examples, streaming = prepare_hadoop(classes)
-    program = {"wordcount": ["jar", examples, "wordcount"], "maxtemp": ["MaxTemperature"], "sort": ["TextSort"]}
-    program |= {job: ["jar", streaming] for job in STREAMING_JOBS}
+def hadoop_tuning(folders: Folders, reducers: int) -> dict[str, object]:
+    """The settings with which the local runner is fastest on all cores."""
     size = sum(path.stat().st_size for path in folders.input.iterdir())
-    settings = {
+    return {
         "hadoop.tmp.dir": folders.scratch,
         "mapreduce.jobtracker.staging.root.dir": folders.scratch,
         "mapreduce.local.map.tasks.maximum": CORES,
         "mapreduce.local.reduce.tasks.maximum": CORES,
-        "mapreduce.job.reduces": work.reducers if work.reducers > 1 else CORES,
+        "mapreduce.job.reduces": reducers if reducers > 1 else CORES,
         "mapreduce.input.fileinputformat.split.minsize": min(size // CORES + 1, HADOOP_SPLIT_BYTES),
         # Room for a whole split's output, but no more: Java zeroes the buffer for each task.
         "mapreduce.task.io.sort.mb": min(8 * (size // CORES >> 20) + 1, HADOOP_SORT_MIB),
@@ -185,8 +183,15 @@ def hadoop(work: Workload, folders: Folders) -> Command:
         "mapreduce.client.completion.pollinterval": 50,
         "io.file.buffer.size": 1 << 17,
     }
-    java = {"HADOOP_CLASSPATH": str(classes), "HADOOP_OPTS": f"-XX:+UseParallelGC -Xmx{3 * HADOOP_SORT_MIB * CORES}m"}
-    words = [command, *program[work.job], *definitions(settings)]
+
+
+def hadoop(work: Workload, folders: Folders) -> Command:
+    classes = folders.scratch / "classes"
+    command, examples, streaming = prepare_hadoop(classes)
+    program = {"wordcount": ["jar", examples, "wordcount"], "maxtemp": ["MaxTemperature"], "sort": ["TextSort"]}
+    program |= {job: ["jar", streaming] for job in STREAMING_JOBS}
+    java = {"HADOOP_CLASSPATH": str(classes), "HADOOP_OPTS": HADOOP_JVM}
+    words = [command, *program[work.job], *definitions(hadoop_tuning(folders, work.reducers))]
     return Command([*words, *job_arguments(work, folders)], folders.isolation() | java)
 
 
