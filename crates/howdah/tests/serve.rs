@@ -90,7 +90,9 @@ fn a_pseudo_distributed_tutorial_runs_as_typed() {
     assert!(shell.ok("$HOWDAH status").contains("Tables are in the HBase at localhost:"));
     shell.refuses("hbase thrift start --pick-ports -Dhbase.client.retries.number=1", "cannot reach HBase");
     assert!(shell.ok("start-hbase.sh").contains(&format!("http://localhost:{status_port}/")));
-    for again in ["start-hbase.sh", "hbase-daemon.sh start thrift -f -c --infoport 9095"] {
+    for again in
+        ["start-hbase.sh", "hbase-daemon.sh start thrift -f -c --infoport 9095", "hbase master start --background"]
+    {
         assert!(shell.ok(again).contains("running already"));
     }
     shell.ok(&format!(

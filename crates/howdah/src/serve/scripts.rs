@@ -46,7 +46,8 @@ fn act(daemon: &str, action: &str, args: &[String], background: bool) -> Result<
         ("start" | "restart", _) => {
             let is_thrift = service == Service::Thrift;
             let args = if is_thrift { thrift_options(args)? } else { args.to_vec() };
-            let arguments = Arguments { background, may_be_gateway: is_thrift, ..parse(daemon, &args) };
+            let mut arguments = Arguments { may_be_gateway: is_thrift, ..parse(daemon, &args) };
+            arguments.background |= background;
             if action == "restart" && !background::is_child() && servers.iter().any(goes) {
                 stop(goes)?;
             }
