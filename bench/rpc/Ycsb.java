@@ -85,9 +85,10 @@ public class Ycsb {
         Times times = new Times();
         long start = System.nanoTime(), interval = (long) (1e9 * threads / Integer.getInteger("rate", Integer.MAX_VALUE));
         for (long now = start; now - start < seconds * 1e9; now = System.nanoTime()) {
-            // M is for soaking: all the others in turn, with increments and with scanners that are left open.
+            // M is for soaking: A with whole rows written, E, increments, and scanners that are left open.
             char kind = workload == 'M' ? "AAAEI".charAt(random.nextInt(5)) : workload;
-            byte[] key = key(popular(random.nextDouble()));
+            long number = popular(random.nextDouble());
+            byte[] key = key(number);
             int percent = random.nextInt(100);
             if (kind == 'I' && percent == 0) {
                 table.getScanner(new Scan().withStartRow(key).setCaching(1)).next();
@@ -102,7 +103,8 @@ public class Ycsb {
                     for (Result row; (row = scanner.next()) != null; ) check(row);
                 }
             } else if (percent < (kind == 'A' ? 50 : kind == 'B' ? 5 : 0)) {
-                table.put(put(key).addColumn(FAMILY, fields[random.nextInt(fields.length)], value(key)));
+                byte[] field = fields[random.nextInt(fields.length)];
+                table.put(workload == 'M' ? insert(number) : put(key).addColumn(FAMILY, field, value(key)));
             } else {
                 check(table.get(new Get(key)));
             }

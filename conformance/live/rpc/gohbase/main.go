@@ -49,10 +49,10 @@ func main() {
 	// Calls that are made at once travel in batches.
 	done := make(chan error)
 	for n := 0; n < 300; n++ {
-		go func() {
+		go func(n int) {
 			_, err := client.Put(must(hrpc.NewPutStr(ctx, table, fmt.Sprint("r", n), cell("q", fmt.Sprint("v", n)))))
 			done <- err
-		}()
+		}(n)
 	}
 	for n := 0; n < 300; n++ {
 		check(<-done)

@@ -63,8 +63,10 @@ pub fn load(rpc: &Rpc, request: BulkLoadRequest) -> Result<BulkLoadResponse> {
     region.with(rpc, |table| table.adopt(&files, custody))?;
     let left =
         |file: &PathBuf| fs::remove_file(file).err().filter(|_| file.exists()).map(|cause| (file.clone(), cause));
-    match moved.iter().filter_map(left).last() {
-        Some((file, cause)) => Err(refusal(format!("the files were loaded, but {} is left: {cause}", file.display()))),
+    match moved.iter().find_map(left) {
+        Some((file, cause)) => {
+            Err(refusal(format!("the files were loaded, but {} cannot be removed: {cause}", file.display())))
+        }
         None => Ok(BulkLoadResponse { is_loaded: true }),
     }
 }

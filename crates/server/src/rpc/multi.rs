@@ -31,7 +31,7 @@ pub struct Multi {
 }
 
 enum Share {
-    Atomic(Step),
+    Atomic(Box<Step>),
     /// Runs of the actions, in order, each with its positions among them.
     Separate(Vec<(Range<usize>, Result<Part>)>),
 }
@@ -79,7 +79,7 @@ impl Planner<'_, '_> {
             }
             let mutations = share.actions.iter().flat_map(|action| &action.mutation);
             let step = Step::atomic(self.rpc, &region, mutations, CellReader(&block), condition, self.nonce_group);
-            return step.map(Share::Atomic);
+            return step.map(|step| Share::Atomic(step.into()));
         }
         let is_plain = |action: &Action| action.mutation.as_ref().is_some_and(is_plain);
         let (mut rest, mut parts, mut start) = (CellReader(&block), Vec::new(), 0);
@@ -137,7 +137,7 @@ impl Multi {
     pub fn steps(&mut self) -> impl Iterator<Item = &mut Step> {
         self.shares.iter_mut().flatten().flat_map(|share| {
             let (atomic, parts) = match share {
-                Share::Atomic(step) => (Some(step), &mut [][..]),
+                Share::Atomic(step) => (Some(&mut **step), &mut [][..]),
                 Share::Separate(parts) => (None, &mut parts[..]),
             };
             atomic.into_iter().chain(parts.iter_mut().filter_map(|(_, part)| match part {

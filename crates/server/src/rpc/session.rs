@@ -121,6 +121,10 @@ impl<'a> Session<'a> {
             let is_lone = input.buffered().is_empty() && !self.is_syncing.load(Relaxed);
             self.lone_calls.store(if is_lone { self.lone_calls.load(Relaxed).wrapping_add(1) } else { 0 }, Relaxed);
             turn.is_in_large_call = size > LARGE_CALL;
+            // Answers that are ready must not wait for a call that may be slow.
+            if !matches!(&request.header.method[..], b"Get" | b"Mutate") || self.are_gets_slow.load(Relaxed) {
+                replies.send()?;
+            }
             self.dispatch(request, turn, replies);
         }
         Ok(())
@@ -129,13 +133,6 @@ impl<'a> Session<'a> {
     fn dispatch(&self, Request { header, message, cells }: Request, turn: &mut Turn, replies: &mut Replies) {
         let (rpc, began, call_id) = (self.rpc, Instant::now(), header.call_id);
         let mut pace = Pace { began, step_aside: &mut || turn.step_aside() };
-        let queue = |method, mut write: Result<Write>, replies: &mut Replies| match (
-            write.as_mut().is_ok_and(Write::has_edits),
-            write,
-        ) {
-            (true, Ok(write)) => self.backlog.push(Queued { call_id, method, began, write }),
-            (_, write) => self.finish(method, began, write::answer(rpc, call_id, write, replies)),
-        };
         let cells = || self.codec.unpack(cells).map_err(Exception::from);
         match &header.method[..] {
             b"Get" => {
@@ -150,10 +147,13 @@ impl<'a> Session<'a> {
                 let response = scan::call(rpc, message, header.timeout, &mut pace, &mut replies.cells);
                 self.finish("Scan", began, replies.answer(call_id, response));
             }
-            b"Mutate" => queue("Mutate", cells().and_then(|cells| write::plan(rpc, message, cells)), replies),
+            b"Mutate" => {
+                let write = cells().and_then(|cells| write::plan(rpc, message, cells));
+                self.queue(call_id, "Mutate", began, write, replies);
+            }
             b"Multi" => {
                 let write = cells().and_then(|cells| multi::plan(rpc, message, cells, &mut pace, &mut replies.row));
-                queue("Multi", write, replies);
+                self.queue(call_id, "Multi", began, write, replies);
             }
             b"ExecService" | b"ExecRegionServerService" | b"ExecMasterService" => {
                 let refusal = decode(message).map_or_else(Exception::from, |CoprocessorRequest { call }| {
@@ -172,6 +172,22 @@ impl<'a> Session<'a> {
                     self.finish("Unsupported", began, replies.answer(call_id, Err::<(), _>(refusal)));
                 }
             },
+        }
+    }
+
+    /// Leaves a write for the next commit, or answers it now if it has nothing to commit.
+    fn queue(
+        &self,
+        call_id: u32,
+        method: &'static str,
+        began: Instant,
+        mut write: Result<Write>,
+        replies: &mut Replies,
+    ) {
+        let has_edits = write.as_mut().is_ok_and(Write::has_edits);
+        match write {
+            Ok(write) if has_edits => self.backlog.push(Queued { call_id, method, began, write }),
+            write => self.finish(method, began, write::answer(self.rpc, call_id, write, replies)),
         }
     }
 

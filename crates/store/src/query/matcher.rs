@@ -37,6 +37,8 @@ pub(super) enum Exit {
 /// Where to go from a cell.
 enum Step {
     Cell,
+    /// To the next cell, which need not be of this column.
+    Onward,
     /// To the next selected column.
     Column,
     /// To the column that the filter names.
@@ -162,6 +164,9 @@ impl Matcher {
             }
             match self.take(&cell, query.selection, into)? {
                 Step::Cell => cursor.advance()?,
+                Step::Onward => {
+                    cursor.advance_towards(&Key::last_on_column(into.position(), &self.family, &self.qualifier))?;
+                }
                 Step::Finish => return Ok(Exit::Finished),
                 step => match self.goal(step, into.position(), query) {
                     Some(goal) => skip_to(cursor, &goal)?,
@@ -289,7 +294,12 @@ impl Matcher {
     #[inline(always)]
     fn close(&mut self) -> Step {
         self.is_closed = true;
-        if self.listed.is_some() && !self.qualifier.is_empty() { Step::Column } else { Step::Cell }
+        match self.listed {
+            // The family's markers may follow.
+            _ if self.qualifier.is_empty() => Step::Cell,
+            Some(_) => Step::Column,
+            None => Step::Onward,
+        }
     }
 
     /// Shows a cell if the filter lets it through. As in HBase, the filter also sees the version that is one too many.
@@ -331,7 +341,7 @@ impl Matcher {
             }
             Step::Column => self.upcoming(query.selection),
             Step::Hint => self.sieve.as_ref()?.hint(),
-            Step::Cell | Step::Family | Step::Finish => None,
+            Step::Cell | Step::Onward | Step::Family | Step::Finish => None,
         };
         Some(match qualifier {
             Some(qualifier) => Key::first_on_column(row, family, qualifier),

@@ -7,6 +7,7 @@ use std::thread;
 use howdah_client::protocol::admin::master::OfTable;
 use howdah_client::protocol::*;
 use howdah_store::{Batch, Family, Schema};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::{Caller, frame, get, increment, multi, put, row_of};
 use crate::served::Served;
@@ -103,4 +104,15 @@ fn stalled_clients_do_not_disturb_others() {
         caller.call::<()>(&put(0, "a", &[n])).unwrap();
         assert_eq!(caller.value("a").unwrap(), [n]);
     }
+}
+
+#[test]
+fn a_thousand_connections_write_at_once() {
+    let limit = getrlimit(Resource::Nofile);
+    setrlimit(Resource::Nofile, Rlimit { current: limit.current.max(Some(8000)), ..limit }).unwrap();
+    let served = Served::new(|_| {});
+    let mut callers = Vec::from_iter((0..1000).map(|_| Caller::new(&served)));
+    callers.iter_mut().for_each(|caller| caller.stream.write_all(&increment(0, "count", 0)).unwrap());
+    assert!(callers.iter_mut().all(|caller| caller.receive().outcome.is_ok()));
+    assert!(callers.iter_mut().all(|caller| caller.value("count").unwrap() == 1000i64.to_be_bytes()));
 }

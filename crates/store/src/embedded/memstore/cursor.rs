@@ -12,9 +12,6 @@ use crate::{Cell, Key, Result};
 /// The most cells that are copied after a seek, which stops sooner if the row ends.
 const FIRST_COPY: usize = 32;
 
-/// How many versions of a column are copied until more are wanted. Most reads take one, and look at the next.
-const FIRST_VERSIONS: usize = 2;
-
 /// Reads the cells before a position. It copies the places of some at a time, and so holds no lock between steps.
 pub struct MemoryCursor {
     memstore: Arc<Memstore>,
@@ -38,10 +35,12 @@ enum Then {
 /// How much to copy.
 #[derive(Clone, Copy)]
 enum Amount {
-    /// The rest of the row, and the cell that shows it to be over.
+    /// The newest versions in the rest of the row, and the cell that shows it to be over.
     Row,
-    /// So many cells, and so many of them from one column.
-    Cells(usize, usize),
+    /// The newest version of so many columns.
+    Newest(usize),
+    /// So many cells.
+    All(usize),
 }
 
 impl MemoryCursor {
@@ -51,8 +50,11 @@ impl MemoryCursor {
 
     /// Copies the cells that follow one, or with `leaves_column` those that follow its column.
     fn fill(&mut self, after: Place, leaves_column: bool, amount: Amount) {
-        let (most, most_versions) =
-            if let Amount::Cells(most, versions) = amount { (most, versions) } else { (FIRST_COPY, FIRST_VERSIONS) };
+        let (most, most_versions) = match amount {
+            Amount::Row => (FIRST_COPY, 1),
+            Amount::Newest(most) => (most, 1),
+            Amount::All(most) => (most, most),
+        };
         let (ahead, start, after) = (&mut self.ahead, Column::at(after.clone()), Version::at(after));
         ahead.clear();
         ahead.reserve(most);
@@ -67,19 +69,14 @@ impl MemoryCursor {
                 continue;
             }
             let is_begun = index == 0 && *column == start;
-            let is_visible = |place: &Place| place.position() < self.limit;
             match versions {
-                None if !is_visible(&column.place) || (is_begun && Version::at(column.place.clone()) <= after) => {}
+                None if column.place.position() >= self.limit
+                    || (is_begun && Version::at(column.place.clone()) <= after) => {}
                 None => ahead.push((column.place.clone(), Then::Column)),
-                Some(versions) => {
-                    let versions = versions.range((if is_begun { Excluded(&after) } else { Unbounded }, Unbounded));
-                    let (mut places, len) = (versions.map(|version| &version.place), ahead.len());
-                    let visible = places.by_ref().filter(|place| is_visible(place));
-                    ahead.extend(visible.take(most_versions).map(|place| (place.clone(), Then::Version)));
-                    if let Some((_, then)) = ahead[len..].last_mut() {
-                        *then = if places.next().is_some() { Then::Gap } else { Then::Column };
-                    }
+                Some(versions) if is_begun => {
+                    copy(versions.range((Excluded(&after), Unbounded)), self.limit, most_versions, ahead);
                 }
+                Some(versions) => copy(versions.iter(), self.limit, most_versions, ahead),
             }
             let is_past_row = matches!(amount, Amount::Row) && column.prefix != start.prefix;
             if ahead.len() >= most || (is_past_row && !ahead.is_empty()) {
@@ -92,12 +89,23 @@ impl MemoryCursor {
     #[inline(never)]
     fn refill(&mut self, leaves_column: bool) {
         let (place, then) = self.ahead.swap_remove(self.next);
-        let most = HOLD.min(4 * self.ahead.len() + 4);
+        let most = HOLD.min(2 * self.ahead.len() + 8);
         match then {
             // This reader wants old versions, so it will want those of the next columns too.
-            Then::Gap if !leaves_column => self.fill(place, false, Amount::Cells(most, most)),
-            _ => self.fill(place, true, Amount::Cells(most, FIRST_VERSIONS)),
+            Then::Gap if !leaves_column => self.fill(place, false, Amount::All(most)),
+            _ => self.fill(place, true, Amount::Newest(most)),
         }
+    }
+}
+
+/// Copies the first of a column's versions that lie before `limit` in the log.
+#[inline]
+fn copy<'a>(mut versions: impl Iterator<Item = &'a Version>, limit: u64, most: usize, ahead: &mut Vec<(Place, Then)>) {
+    let len = ahead.len();
+    let visible = versions.by_ref().filter(|version| version.place.position() < limit);
+    ahead.extend(visible.take(most).map(|version| (version.place.clone(), Then::Version)));
+    if let Some((_, then)) = ahead[len..].last_mut() {
+        *then = if versions.next().is_some() { Then::Gap } else { Then::Column };
     }
 }
 
