@@ -354,7 +354,7 @@ public class RandomOperations {
         run("delete the newest version", () -> table.delete(new Delete(row).addColumn(A, B)));
         show("what is left", () -> table.get(new Get(row)));
         show("a lease is renewed", () -> {
-            try (ResultScanner scanner = table.getScanner(new Scan().withStartRow(row).setCaching(1))) {
+            try (ResultScanner scanner = table.getScanner(new Scan().withStartRow(bytes("r20")).setCaching(1))) {
                 return List.of(scanner.next().getRow(), scanner.renewLease(), scanner.next().getRow());
             }
         });
