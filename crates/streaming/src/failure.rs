@@ -68,7 +68,7 @@ impl Failure<'_> {
         add(
             "input:",
             &match task.split() {
-                Some(split) if split.len == 0 => split.origin.to_string(),
+                Some(split) if split.len == 0 || split.origin.path().is_none() => split.origin.to_string(),
                 Some(split) => format!("{}, bytes {} to {}", split.origin, split.start, split.end()),
                 None => format!("the sorted records of part {number}"),
             },

@@ -32,7 +32,10 @@ pub fn run(driver: &Driver, job: &JobConf, load: &Load) -> Result<Report> {
     let scratch = driver.scratch()?;
     let (mut writer, rows) = (job.clone(), scratch.folder("rows"));
     writer.set_output(&rows.uri()).set_literal(SCHEMA, serde_json::to_string(&schema)?);
-    let report = driver.run(&writer)?;
+    let report = driver.run_into(&writer, &format!("the load of table {}", load.schema.name), |parts, _| {
+        rows.mkdir()?;
+        Ok(parts.list()?.iter().try_for_each(|part| part.path.rename(&rows.join(part.path.name())))?)
+    })?;
 
     let mut loading = driver.job(loader::JOB);
     *loading = (**job).clone();

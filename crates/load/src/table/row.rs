@@ -93,18 +93,26 @@ impl<'a> RowRef<'a> {
 
     /// Its cells. From a table they come by family and qualifier, the newest version first.
     #[inline]
-    pub fn cells(mut self) -> impl Iterator<Item = Cell<'a>> {
-        // Bytes from outside were checked when they were read.
-        std::iter::from_fn(
-            #[inline(always)]
-            move || wire::take_cell(&mut self.0).ok()?,
-        )
+    pub fn cells(self) -> impl Iterator<Item = Cell<'a>> {
+        Cells(self.0)
     }
 
     /// The first value that it has for a column, which from a table is the newest.
     pub fn value(self, family: &[u8], qualifier: &[u8]) -> Option<&'a [u8]> {
         let is_it = |key: &Key| key.qualifier == qualifier && key.family == family && key.kind == CellKind::Put;
         self.cells().find(|cell| is_it(&cell.key)).map(|cell| cell.value)
+    }
+}
+
+struct Cells<'a>(&'a [u8]);
+
+impl<'a> Iterator for Cells<'a> {
+    type Item = Cell<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Cell<'a>> {
+        // Bytes from outside were checked when they were read.
+        wire::take_cell(&mut self.0).ok()?
     }
 }
 

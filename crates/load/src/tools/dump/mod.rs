@@ -124,6 +124,9 @@ impl Dump {
         let name = file.as_ref().map_or(String::new(), |file| file.name().to_lowercase());
         let codec = Codec::from_file_name(&name);
         let stem = codec.and_then(|codec| name.strip_suffix(codec.extension())).unwrap_or(&name);
+        if stem.ends_with(".tsv") && !options.has("format") {
+            return Err(options.misuse("dump writes CSV or JSON Lines; end the file's name in .csv or .jsonl"));
+        }
         let is_json = [".jsonl", ".ndjson", ".json"].iter().any(|extension| stem.ends_with(extension));
         let syntax =
             match (options.get("format").unwrap_or(if is_json { "jsonl" } else { "csv" }), options.has("verbatim")) {
