@@ -20,8 +20,11 @@ fn word_count_as_a_jar_and_from_an_ide() {
         hadoop fs -cat 'output/*'
         jars=$(printf 'hadoop/share/hadoop/%s/*:' common common/lib mapreduce mapreduce/lib)
         env -u HOWDAH_HOME java $HADOOP_OPTS -cp "${jars}wc.jar.classes" $main input from-ide
-        hadoop fs -cat 'from-ide/*'"#);
-    assert_eq!(output, format!("status 2\n{COUNTS}{COUNTS}"));
+        hadoop fs -cat 'from-ide/*'
+        # In this order Hadoop's own local runner takes the job.
+        java $HADOOP_OPTS -cp "$(printf '%s:' hadoop/lib/*.jar)wc.jar.classes" $main input from-lib
+        hadoop fs -cat 'from-lib/*'"#);
+    assert_eq!(output, format!("status 2\n{COUNTS}{COUNTS}{COUNTS}"));
 }
 
 #[test]

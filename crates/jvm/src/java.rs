@@ -106,7 +106,7 @@ impl Java {
 
     /// Hadoop's jars, with HBase's Guava if it has one. HBase 1 needs an old Guava, and Hadoop itself needs none.
     pub(crate) fn hadoop_beside(&self, hbase: &[PathBuf]) -> Vec<PathBuf> {
-        let guava = hbase.iter().find(|jar| is_guava(jar));
+        let guava = hbase.iter().find(is_guava);
         self.hadoop.iter().map(|jar| guava.filter(|_| is_guava(jar)).unwrap_or(jar).clone()).collect()
     }
 
@@ -117,7 +117,7 @@ impl Java {
 
     /// The jars that are the same for every program: they start the classpath, so their classes can be archived.
     pub(crate) fn shared(&self, hbase: &[PathBuf]) -> Vec<PathBuf> {
-        distinct([&[self.glue.clone()], &self.hadoop_beside(hbase)[..], hbase].concat())
+        distinct([std::slice::from_ref(&self.glue), &self.hadoop_beside(hbase), hbase].concat())
     }
 
     pub(crate) fn classpath(&self, hbase: &[PathBuf], extra: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
