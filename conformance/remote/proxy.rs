@@ -101,7 +101,10 @@ impl Proxy {
             }
             match fault {
                 Fault::LoseAnswer => return Ok(()),
-                Fault::LoseServer => return Ok(self.0.lock().unwrap().restarts += 1),
+                Fault::LoseServer => {
+                    self.0.lock().unwrap().restarts += 1;
+                    return Ok(());
+                }
                 Fault::Damage(seed) => {
                     let (mut random, len) = (fastrand::Rng::with_seed(seed), out.len());
                     (0..3).for_each(|_| out[random.usize(4..len.min(120))] = random.u8(..));
