@@ -23,6 +23,7 @@ use std::{env, fs};
 use hadoop::Hadoop;
 use rig::script::{Script, on_howdah};
 use rig::{Answer, Howdah, Session, Transcript};
+use tables::check_hbase_tools;
 
 fn check(name: &str, case: impl Fn(&mut Session)) {
     compare(name, Session::run(&Hadoop, &case), || Session::run(&Howdah, &case));
