@@ -44,11 +44,9 @@ fn a_script_whose_lines_end_in_cr_is_not_taken_for_one_comment() {
 #[test]
 fn kerberos_or_a_bad_argument_is_refused_before_anything_runs() {
     let work = TempDir::new().unwrap();
-    for (argument, phrase) in [
-        ("-Dkey", "-D needs KEY=VALUE"),
-        ("--fast", "--fast is not an option"),
-        ("absent.rb", "cannot read absent.rb"),
-    ] {
+    for (argument, phrase) in
+        [("-Dkey", "-D needs KEY=VALUE"), ("--fast", "--fast is not an option"), ("absent.rb", "cannot read absent.rb")]
+    {
         let (status, output) = run(&mut shell(&work, &[argument], "create 't', 'f'"));
         assert!(status != 0 && output.contains(phrase), "{output}");
     }

@@ -46,8 +46,8 @@ pub use decoding::{MAX_PARTS, Shape, Shaped, decode};
 pub use exception::{Exception, Subject, class};
 pub use filter::{FilterMessage, MAX_FILTERS};
 pub use frame::{
-    FrameReader, MAX_FRAME, MAX_HEADER, Preamble, Request, Response, write_connection_header,
-    write_exception, write_request, write_response,
+    FrameReader, MAX_FRAME, MAX_HEADER, Preamble, Request, Response, write_connection_header, write_exception,
+    write_request, write_response,
 };
 pub use get::{Get, GetRequest, GetResponse};
 pub use header::{
@@ -57,9 +57,7 @@ pub use multi::{
     Action, ActionResult, CoprocessorCall, CoprocessorRequest, MultiRequest, MultiResponse, RegionAction,
     RegionActionResult,
 };
-pub use mutation::{
-    ColumnValues, MutateRequest, MutateResponse, Mutation, MutationKind, QualifierValue,
-};
+pub use mutation::{ColumnValues, MutateRequest, MutateResponse, Mutation, MutationKind, QualifierValue};
 pub use names::{NameBytes, RegionSpecifier};
 pub use prost::Message;
 pub use query::{Columns, FamilyTimeRange, TimeRange};

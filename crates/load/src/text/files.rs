@@ -15,7 +15,7 @@ use crate::bulk::{Load, Mode};
 /// The family of a new table, unless the user names one.
 const FAMILY: &str = "cf";
 
-/// Loads CSV, TSV or JSON Lines into a table, whole or not at all. A missing table is created
+/// Loads CSV, TSV or JSON Lines into a table, which is created if it is missing. An embedded one gets all rows or none
 #[derive(Parser)]
 #[command(
     name = "hbase load",

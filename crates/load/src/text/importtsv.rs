@@ -13,7 +13,7 @@ use crate::bulk::{Column, Load, Mode};
 const USAGE: &str = "\
 usage: importtsv -Dimporttsv.columns=HBASE_ROW_KEY,FAMILY:QUALIFIER,... [-D KEY=VALUE]... TABLE INPUT...
 
-Loads delimited text into a table, whole or not at all. Besides FAMILY:QUALIFIER, a column may be HBASE_ROW_KEY,
+Loads delimited text into a table; an embedded one gets all rows or none. Besides FAMILY:QUALIFIER, a column may be HBASE_ROW_KEY,
 HBASE_TS_KEY (milliseconds since 1970), HBASE_CELL_TTL (milliseconds) or HBASE_ATTRIBUTES_KEY (not stored).
 
   importtsv.separator=,            between fields: any bytes, or \\t or \\001 (default: a tab)

@@ -17,7 +17,7 @@ pub(super) const JOB: &str = "copytable";
 const USAGE: &str = "\
 usage: hbase copytable [-D KEY=VALUE]... [OPTIONS] TABLE
 
-Adds a table's cells to another table, which must exist. It gets all of them or none.
+Adds a table's cells to another table, which must exist. An embedded one gets all or none.
 
   --new.name=TABLE             The table to copy to
   --peer.adr=HOSTS:PORT:ZNODE  The cluster to copy to, or `embedded` for the tables in Howdah's home

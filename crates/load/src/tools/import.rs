@@ -16,7 +16,7 @@ const FILTER: &str = "import.filter.class";
 const USAGE: &str = "\
 usage: hbase import [-D KEY=VALUE]... TABLE IN
 
-Adds the cells that `export` wrote to a table, which must exist. It gets all of them or none.
+Adds the cells that `export` wrote to a table, which must exist. An embedded one gets all or none.
 
   -D HBASE_IMPORTER_RENAME_CFS=OLD:NEW,...  Renames families
   -D import.filter.class=CLASS              Only what one of HBase's filters includes, such as PrefixFilter

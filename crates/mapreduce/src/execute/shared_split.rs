@@ -129,7 +129,8 @@ impl<'a> SharedSplit<'a> {
         };
         let advance = progress.saturating_sub(self.progress.fetch_max(progress, Relaxed));
         runtime.progress.advance(advance);
-        task.tally().add(Counter::BytesRead, if matches!(origin, Origin::Generated | Origin::Custom(_)) { 0 } else { advance });
+        task.tally()
+            .add(Counter::BytesRead, if matches!(origin, Origin::Generated | Origin::Custom(_)) { 0 } else { advance });
         if has_more {
             reading.reader = Some(reader);
             return Ok(Taken::Piece(number));

@@ -1,7 +1,7 @@
 //! The server, through its sockets.
 
-mod remote;
 mod connections;
+mod remote;
+mod rpc;
 mod served;
 mod status;
-mod rpc;
