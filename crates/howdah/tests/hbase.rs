@@ -86,7 +86,7 @@ fn hfile_fails_on_a_bad_file_and_goes_on_to_the_next() {
     refuses(&folder, "$HOWDAH hbase hfile -e missing f/file", "Scanned kv count -> 4");
     refuses(&folder, "$HOWDAH hbase hfile -a moved", "has the family f");
     refuses(&folder, "$HOWDAH hbase hfile -r region", "-r (--region) is not supported");
-    refuses(&folder, "hbase master start", "`hbase master` is not supported");
+    refuses(&folder, "hbase hbck", "`hbase hbck` is not supported");
     assert!(ok(&folder, "hbase version").starts_with("HBase 2.6.1\n"));
 }
 
@@ -103,7 +103,7 @@ fn the_configuration_comes_from_the_option_the_variable_or_the_link() {
     site("local", "fs.defaultFS", "file:///");
     ok(&folder, "HBASE_CONF_DIR=local hbase hfile -k f/file");
     ok(&folder, "HBASE_CONF_DIR=missing hbase --config local hfile -k f/file");
-    ok(&folder, "cp -R local linked/conf; hbase hfile -k f/file");
+    ok(&folder, "cp local/* linked/conf; hbase hfile -k f/file");
     refuses(&folder, "$HOWDAH hbase --config missing hfile -k f/file", "configuration folder missing");
 
     site("linked/conf", "hbase.zookeeper.quorum", "127.0.0.1");
