@@ -70,7 +70,7 @@ def job_arguments(work: Workload, folders: Folders) -> list[str | Path]:
 
 def build_howdah() -> Path:
     packages = ["-p", "howdah", "-p", "howdah-mapreduce"]
-    subprocess.run(["cargo", "build", "--release", *packages, "--bins", "--examples"], cwd=ROOT, check=True)
+    subprocess.run(["cargo", "build", "--locked", "--release", *packages, "--bins", "--examples"], cwd=ROOT, check=True)
     return ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release/howdah"
 
 

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from contenders import build_howdah
 from measure import BenchError, Command, Measurement, measure, warm
 
 HERE = Path(__file__).resolve().parent
@@ -204,9 +205,7 @@ def main() -> None:
     )
     parser.add_argument("--howdah", type=lambda path: Path(path).resolve(), help="instead of building one")
     options = parser.parse_args()
-    if not options.howdah:
-        subprocess.run(["cargo", "build", "--locked", "--release"], cwd=HERE, check=True)
-        options.howdah = HERE.parent / "target" / "release" / "howdah"
+    options.howdah = options.howdah or build_howdah()
     options.data = options.data.resolve()
     options.data.mkdir(parents=True, exist_ok=True)
     print("| Load | File | Time | Rows a second | Peak memory | Table / file | DuckDB's sort, and the speed-up |")

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from contenders import build_howdah
 from loading import DAEMONS, USUAL, generate, import_tsv, run
 from measure import BenchError, Command, measure
 
@@ -130,9 +131,7 @@ def main() -> None:
     )
     parser.add_argument("--howdah", type=lambda path: Path(path).resolve(), help="instead of building one")
     options = parser.parse_args()
-    if not options.howdah:
-        subprocess.run(["cargo", "build", "--locked", "--release"], cwd=HERE, check=True)
-        options.howdah = HERE.parent / "target" / "release" / "howdah"
+    options.howdah = options.howdah or build_howdah()
     options.data = options.data.resolve()
     options.data.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=options.data) as scratch:

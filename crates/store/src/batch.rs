@@ -139,7 +139,7 @@ impl Batch {
 }
 
 /// The tags of a cell that expires so many milliseconds after its timestamp.
-pub(crate) fn ttl_tag(ttl: i64) -> [u8; 11] {
+pub fn ttl_tag(ttl: i64) -> [u8; 11] {
     let mut tag = [0, 9, TTL_TAG, 0, 0, 0, 0, 0, 0, 0, 0];
     tag[3..].copy_from_slice(&ttl.to_be_bytes());
     tag

@@ -10,7 +10,7 @@ mod name;
 mod query;
 mod schema;
 
-pub use batch::{Batch, Deletion, check_row};
+pub use batch::{Batch, Deletion, check_row, ttl_tag};
 pub use edit::{Edit, Outcome, RowChanges};
 pub use embedded::{Embedded, LooseFiles, Options};
 pub use error::{Error, Result};

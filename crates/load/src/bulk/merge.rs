@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use howdah_mapreduce::{Error, Result};
-use howdah_store::{Cell, CellKind, Key};
+use howdah_store::{Cell, CellKind, Key, ttl_tag};
 
 use super::cells::{NAMED, Place, push_cell};
 use super::fields;
@@ -11,9 +11,6 @@ use super::plan::Plan;
 
 /// Replaced cells are not cleared away before a row takes this many bytes.
 const LEAST_TO_CLEAR: usize = 1 << 20;
-
-/// The tag by which HBase knows a cell's own TTL: its length, and its type.
-const TTL_TAG: [u8; 3] = [0, 9, 8];
 
 #[derive(Default)]
 pub struct Merge {
@@ -72,12 +69,13 @@ impl Merge {
     fn name(&mut self, plan: &Plan, record: &[u8]) -> Result<()> {
         let head = fields::unpack(record, &mut self.values).ok_or_else(not_a_row)?;
         let timestamp = head.timestamp.unwrap_or(plan.timestamp);
-        let tags = head.ttl.map(|ttl| [&TTL_TAG[..], &ttl.to_be_bytes()].concat()).unwrap_or_default();
+        let tags = head.ttl.map(ttl_tag);
+        let tags = tags.as_ref().map_or(&[][..], |tag| tag);
         for (column, value) in plan.columns.iter().zip(&self.values) {
             let Some(value) = value else { continue };
             let (family, qualifier) = (column.family.as_bytes(), &column.qualifier[..]);
             let key = Key { row: &[], family, qualifier, timestamp, kind: CellKind::Put };
-            push_cell(&mut self.text, &Cell { key, value: &record[value.clone()], tags: &tags });
+            push_cell(&mut self.text, &Cell { key, value: &record[value.clone()], tags });
         }
         Ok(())
     }

@@ -1,7 +1,6 @@
 //! HBase's `ImportTsv`.
 
 use clap::ValueEnum;
-use howdah_fs::split_list;
 use howdah_mapreduce::{Driver, Error, JobConf, Result};
 use howdah_store::Store;
 
@@ -90,10 +89,7 @@ fn prepare(
     });
     let names: Vec<Vec<&[u8]>> = names.collect();
 
-    let is_list = |input: &String| input.contains(',') && !job.files().glob(input).is_ok_and(|found| !found.is_empty());
-    let patterns: Vec<_> =
-        inputs.iter().flat_map(|input| if is_list(input) { split_list(input) } else { vec![input.clone()] }).collect();
-    let mut files = Files::find(driver, job, &patterns)?;
+    let mut files = Files::find(driver, job, &driver.patterns(inputs))?;
     files.visit(driver, |head| {
         // A header in quotes is a header however those are meant.
         let quoting = if dialect.quoting == Quoting::Csv { Quoting::Csv } else { Quoting::None };

@@ -93,15 +93,18 @@ impl<'p> Driver<'p> {
             return Err(Error::usage(format!("the output is a folder, and cannot be standard output\n{usage}")));
         }
         let mut job = self.job(name);
-        for input in inputs {
-            // Hadoop's examples differ in whether a comma makes a list. Here it does unless a file has that very name.
-            let is_list = input.contains(',') && !self.files.glob(input).is_ok_and(|found| !found.is_empty());
-            for pattern in if is_list { split_list(input) } else { vec![input.clone()] } {
-                job.add_input(pattern);
-            }
+        for pattern in self.patterns(inputs) {
+            job.add_input(pattern);
         }
         job.set_output(output);
         Ok(job)
+    }
+
+    /// The input patterns that a command's arguments stand for. Hadoop's tools differ in whether a comma makes a list.
+    /// Here it does unless a file has that very name.
+    pub fn patterns(&self, inputs: &[String]) -> Vec<String> {
+        let is_list = |input: &str| input.contains(',') && !self.files.glob(input).is_ok_and(|found| !found.is_empty());
+        inputs.iter().flat_map(|input| if is_list(input) { split_list(input) } else { vec![input.clone()] }).collect()
     }
 
     /// A place for what one job of a chain hands to the next, on the way to the folder `output`. It is an error if
